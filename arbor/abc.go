@@ -34,7 +34,7 @@ func ABC(ctx context.Context, n, root int) ([]Factor, error) {
 	for i := range sizes {
 		for j, size := range sizes {
 			weight := abcWeight(i, j).Mul(poly.Int(int64(size)))
-			edges = append(edges, Edge{i, j, weight})
+			edges = append(edges, Edge{From: i, To: j, Weight: weight})
 			if i == rest { // counting a state's own lump in full adds the extra γ
 				eigenvalue = eigenvalue.Add(weight)
 			}

@@ -40,7 +40,7 @@ func randomGraph(random *rand.Rand, n int, degree float64, bothWays bool, weight
 	join := func(i, j int) {
 		for range 2 {
 			if !joined[[2]int{i, j}] {
-				joined[[2]int{i, j}], edges = true, append(edges, Edge{i, j, weight(i, j)})
+				joined[[2]int{i, j}], edges = true, append(edges, Edge{From: i, To: j, Weight: weight(i, j)})
 			}
 			if bothWays {
 				i, j = j, i
@@ -236,17 +236,17 @@ func TestExpandAndWriteAgreeAtEight(t *testing.T) {
 	g, told := Complete(8), int64(0)
 	w := must(g.Expand(t.Context(), 0))
 	require.Equal(t, 262144, w.Len())
-	assert.True(t, w.String() == written(t, g, 0, WriteOptions{Progress: func(terms int64) { told = terms }}))
+	assert.True(t, w.String() == written(t, g, 0, WriteOptions{Progress: func(terms, _ int64, _ string) { told = terms }}))
 	assert.EqualValues(t, 262144, told)
 }
 
 func TestNewKeepsParallelEdgesOnly(t *testing.T) {
 	a, b := poly.Var("a"), poly.Var("b")
-	g := New(3, []Edge{{1, 0, a}, {1, 1, b}, {1, 0, b}, {2, 1, poly.Poly{}}})
+	g := New(3, []Edge{{From: 1, To: 0, Weight: a}, {From: 1, To: 1, Weight: b}, {From: 1, To: 0, Weight: b}, {From: 2, To: 1, Weight: poly.Poly{}}})
 	assert.EqualValues(t, [][]int{nil, {0, 0}, nil}, g.out)
 	assert.Equal(t, "a + b", g.total(1, 0).String())
 	assert.Equal(t, []int{2}, g.CutOff(0))
-	assert.Panics(t, func() { New(2, []Edge{{0, 2, a}}) })
+	assert.Panics(t, func() { New(2, []Edge{{From: 0, To: 2, Weight: a}}) })
 	assert.Panics(t, func() { g.Trees(3) })
 }
 
@@ -256,7 +256,7 @@ func cycle(n int, weight weighting) *Graph {
 	var edges []Edge
 	for k, i := range order {
 		j := order[(k+1)%n]
-		edges = append(edges, Edge{i, j, weight(i, j)}, Edge{j, i, weight(j, i)})
+		edges = append(edges, Edge{From: i, To: j, Weight: weight(i, j)}, Edge{From: j, To: i, Weight: weight(j, i)})
 	}
 	return New(n, edges)
 }
@@ -293,7 +293,7 @@ func TestABC(t *testing.T) {
 		var edges []Edge
 		for i := range n {
 			for j := range n {
-				edges = append(edges, Edge{i, j, abcWeight(i, j)})
+				edges = append(edges, Edge{From: i, To: j, Weight: abcWeight(i, j)})
 			}
 		}
 		for root := range n {
@@ -332,7 +332,7 @@ func TestLongWorkStops(t *testing.T) {
 	assert.ErrorIs(t, err, full)
 
 	ctx, cancel := context.WithCancel(t.Context())
-	err = Complete(12).Write(ctx, io.Discard, 0, WriteOptions{Progress: func(int64) { cancel() }})
+	err = Complete(12).Write(ctx, io.Discard, 0, WriteOptions{Progress: func(int64, int64, string) { cancel() }})
 	assert.ErrorIs(t, err, context.Canceled)
 	_, err = Complete(9).Expand(ctx, 0)
 	assert.ErrorIs(t, err, context.Canceled)

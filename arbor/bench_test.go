@@ -62,9 +62,9 @@ func BenchmarkFactors200(b *testing.B) {
 func grid(side int) *Graph {
 	var edges []Edge
 	for i := range side * side {
-		for _, e := range []Edge{{i, i + 1, poly.Var("a")}, {i, i + side, poly.Var("b")}} {
+		for _, e := range []Edge{{From: i, To: i + 1, Weight: poly.Var("a")}, {From: i, To: i + side, Weight: poly.Var("b")}} {
 			if e.To < side*side && (e.To == i+side || e.To%side > 0) {
-				edges = append(edges, e, Edge{e.To, i, e.Weight})
+				edges = append(edges, e, Edge{From: e.To, To: i, Weight: e.Weight})
 			}
 		}
 	}

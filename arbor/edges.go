@@ -14,7 +14,7 @@ import (
 func BothWays(edges []Edge) []Edge {
 	both := slices.Clone(edges)
 	for _, e := range edges {
-		both = append(both, Edge{e.To, e.From, e.Weight})
+		both = append(both, Edge{From: e.To, To: e.From, Weight: e.Weight})
 	}
 	return both
 }

@@ -19,7 +19,7 @@ func TestNameEdges(t *testing.T) {
 		{[]string{"rain", "S2"}, []string{"p_S2_rain", "p_S2_rain_2", "p_rain_S2"}, true},
 		{[]string{"a+b", "c"}, []string{"p21", "p21_2", "p12"}, false},
 	} {
-		edges := []Edge{{From: 1}, {From: 1}, {To: 1}, {0, 1, poly.Var("p13")}}
+		edges := []Edge{{From: 1}, {From: 1}, {To: 1}, {From: 0, To: 1, Weight: poly.Var("p13")}}
 		assert.Equal(t, c.byName, NameEdges(edges, c.states))
 		for k, want := range append(c.want, "p13") {
 			assert.Equal(t, want, edges[k].Weight.String())
@@ -29,10 +29,10 @@ func TestNameEdges(t *testing.T) {
 
 func TestOneWay(t *testing.T) {
 	a, b := poly.Var("a"), poly.Var("b")
-	once, err := OneWay([]Edge{{0, 1, a}, {0, 1, b}, {1, 0, b}, {1, 0, a}, {2, 1, a}})
+	once, err := OneWay([]Edge{{From: 0, To: 1, Weight: a}, {From: 0, To: 1, Weight: b}, {From: 1, To: 0, Weight: b}, {From: 1, To: 0, Weight: a}, {From: 2, To: 1, Weight: a}})
 	require.NoError(t, err)
-	assert.Equal(t, []Edge{{0, 1, a}, {0, 1, b}, {2, 1, a}}, once)
-	_, err = OneWay([]Edge{{0, 1, a}, {1, 0, b}})
+	assert.Equal(t, []Edge{{From: 0, To: 1, Weight: a}, {From: 0, To: 1, Weight: b}, {From: 2, To: 1, Weight: a}}, once)
+	_, err = OneWay([]Edge{{From: 0, To: 1, Weight: a}, {From: 1, To: 0, Weight: b}})
 	assert.Equal(t, AsymmetryError{0, 1}, err)
 }
 

@@ -140,7 +140,7 @@ func triangles(count int) *Graph {
 	for k := range count {
 		for i := 2 * k; i < 2*k+3; i++ {
 			for j := 2 * k; j < 2*k+3; j++ {
-				edges = append(edges, Edge{i, j, directed(i, j)})
+				edges = append(edges, Edge{From: i, To: j, Weight: directed(i, j)})
 			}
 		}
 	}

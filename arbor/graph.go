@@ -14,23 +14,21 @@
 package arbor
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
+	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/internal/digraph"
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/poly"
 )
 
 // ErrTooLarge is wrapped by every refusal of a job that is past a limit.
-var ErrTooLarge = errors.New("too large")
+var ErrTooLarge = job.ErrTooLarge
 
-// An Edge leads from one state to another.
-type Edge struct {
-	From, To int
-	Weight   poly.Poly
-}
+// An Edge has the fields From, To and Weight. It is also a chain.SymbolicEdge.
+type Edge = digraph.Edge[poly.Poly]
 
 // A Graph is a directed graph whose edges have polynomials for weights.
 type Graph struct {
@@ -61,6 +59,17 @@ func New(n int, edges []Edge) *Graph {
 		}
 	}
 	return g
+}
+
+// FromChain returns the graph of a chain's moves, weighted by their probabilities or rates.
+func FromChain(c *chain.Chain) *Graph {
+	var edges []Edge
+	for i := range c.N() {
+		for _, e := range c.Row(i) {
+			edges = append(edges, Edge{From: i, To: e.To, Weight: poly.Rat(e.Weight)})
+		}
+	}
+	return New(c.N(), edges)
 }
 
 // Complete returns the graph on n states with an edge from each state i to each

@@ -9,13 +9,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/poly"
 )
 
 // WriteOptions adjust [Graph.Write].
 type WriteOptions struct {
 	LaTeX    bool
-	Progress func(terms int64) // if set, told now and then how many terms are out
+	Progress job.Progress // hears now and then how many terms are out
 }
 
 // pageSize is about how many bytes one worker formats at a time: enough to hide
@@ -71,9 +72,8 @@ func (g *Graph) Write(ctx context.Context, w io.Writer, root int, options WriteO
 			if _, err := w.Write(pg.text[skip:]); err != nil {
 				return err
 			}
-			if skip, terms = 0, terms+int64(pg.terms); options.Progress != nil {
-				options.Progress(terms)
-			}
+			skip, terms = 0, terms+int64(pg.terms)
+			options.Progress.Report(terms, 0, "printing terms")
 			free <- pg
 		}
 		return nil

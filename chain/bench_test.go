@@ -44,7 +44,7 @@ func randomWalk(n int, most int64, neighbours func(i int) []int) *Chain {
 		total := new(big.Rat)
 		for _, j := range neighbours(i) {
 			w := big.NewRat(1+random.Int64N(most), 1)
-			rows[i] = append(rows[i], Edge{j, w})
+			rows[i] = append(rows[i], Edge{To: j, Weight: w})
 			total.Add(total, w)
 		}
 		for _, e := range rows[i] {

@@ -15,6 +15,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/polycheck/polycheck/internal/digraph"
 	"github.com/polycheck/polycheck/internal/exact"
 	"github.com/polycheck/polycheck/internal/modular"
 )
@@ -22,11 +23,9 @@ import (
 // ErrInvalid is wrapped by every complaint that weights do not make a chain.
 var ErrInvalid = errors.New("not a Markov chain")
 
-// An Edge is a transition, with its probability or rate.
-type Edge struct {
-	To     int
-	Weight *big.Rat
-}
+// An Edge is a transition From a state To another, whose Weight is its probability
+// or rate. In the rows that make a chain, From may be left out.
+type Edge = digraph.Edge[*big.Rat]
 
 // A Chain runs in discrete time with transition probabilities, or in
 // continuous time with rates.
@@ -70,7 +69,7 @@ func FromWeights(weights [][]int64) (*Chain, error) {
 			if shares[w] == nil {
 				shares[w] = new(big.Rat).SetFrac(big.NewInt(w), sum)
 			}
-			rows[i] = append(rows[i], Edge{j, shares[w]})
+			rows[i] = append(rows[i], Edge{To: j, Weight: shares[w]})
 		}
 	}
 	return New(nil, rows)
@@ -80,7 +79,7 @@ func FromWeights(weights [][]int64) (*Chain, error) {
 func Uniform(n int) *Chain {
 	row := make([]Edge, n)
 	for j := range row {
-		row[j] = Edge{j, big.NewRat(1, int64(n))}
+		row[j] = Edge{To: j, Weight: big.NewRat(1, int64(n))}
 	}
 	return must(New(nil, slices.Repeat([][]Edge{row}, n)))
 }
@@ -155,6 +154,7 @@ func (c *Chain) tidy(i int, row []Edge) ([]Edge, error) {
 		case len(out) > 0 && out[len(out)-1].To == e.To:
 			out[len(out)-1].Weight = new(big.Rat).Add(out[len(out)-1].Weight, e.Weight)
 		default:
+			e.From = i
 			out = append(out, e)
 		}
 	}
@@ -224,10 +224,10 @@ func (c *Chain) slowed(factor *big.Rat) *Chain {
 	rows := make([][]Edge, c.N())
 	for i, row := range c.rows {
 		for _, e := range row {
-			rows[i] = append(rows[i], Edge{e.To, new(big.Rat).Mul(e.Weight, factor)})
+			rows[i] = append(rows[i], Edge{To: e.To, Weight: new(big.Rat).Mul(e.Weight, factor)})
 		}
 		stay := new(big.Rat).SetFrac(sum(c.counts[i]), c.scale[i])
-		rows[i] = append(rows[i], Edge{i, stay.Sub(big.NewRat(1, 1), stay.Mul(stay, factor))})
+		rows[i] = append(rows[i], Edge{To: i, Weight: stay.Sub(big.NewRat(1, 1), stay.Mul(stay, factor))})
 	}
 	return must(New(c.states, rows))
 }

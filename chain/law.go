@@ -12,6 +12,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/modular"
 )
 
@@ -19,7 +20,7 @@ import (
 var ErrSeveralLaws = errors.New("the stationary law is not unique")
 
 // ErrTooLarge is wrapped by the refusal of a problem that is past a limit.
-var ErrTooLarge = modular.ErrTooLarge
+var ErrTooLarge = job.ErrTooLarge
 
 // errUnverified can only come of a fault in this module.
 var errUnverified = errors.New("internal error: the computed answer fails its exact check")
@@ -95,7 +96,7 @@ func (c *Chain) restrict(states []int) *Chain {
 			if !inside {
 				panic("chain: the states are not a closed class of this chain")
 			}
-			row[k] = Edge{to, e.Weight}
+			row[k] = Edge{From: len(part.rows), To: to, Weight: e.Weight}
 		}
 		part.rows, part.counts, part.scale = append(part.rows, row), append(part.counts, c.counts[i]), append(part.scale, c.scale[i])
 	}

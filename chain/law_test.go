@@ -29,7 +29,7 @@ func table(lines ...string) [][]Edge {
 	for i, line := range lines {
 		for j, field := range strings.Fields(line) {
 			w, _ := new(big.Rat).SetString(field)
-			rows[i] = append(rows[i], Edge{j, w})
+			rows[i] = append(rows[i], Edge{To: j, Weight: w})
 		}
 	}
 	return rows

@@ -14,10 +14,7 @@ import (
 )
 
 // A SymbolicEdge is a transition whose probability or rate is a polynomial.
-type SymbolicEdge struct {
-	To     int
-	Weight poly.Poly
-}
+type SymbolicEdge = digraph.Edge[poly.Poly]
 
 // A Symbolic is a chain whose weights are polynomials. Its answers hold for all
 // values of the variables that make every edge's weight positive.
@@ -52,7 +49,7 @@ func NewSymbolic(states []string, rows [][]SymbolicEdge, rates bool) (*Symbolic,
 				return nil, s.negative(i, j, value)
 			}
 			if !w.IsZero() {
-				s.rows[i], weights = append(s.rows[i], SymbolicEdge{j, w}), append(weights, w)
+				s.rows[i], weights = append(s.rows[i], SymbolicEdge{From: i, To: j, Weight: w}), append(weights, w)
 			}
 		}
 		if total := poly.Sum(weights...); !rates && !total.Equal(poly.Int(1)) {
@@ -114,7 +111,7 @@ func (s *Symbolic) Set(values map[string]*big.Rat) (*Chain, error) {
 			if err != nil {
 				return nil, err
 			}
-			rows[i] = append(rows[i], Edge{e.To, w})
+			rows[i] = append(rows[i], Edge{To: e.To, Weight: w})
 		}
 	}
 	return build(s.states, rows, s.rates)
@@ -130,7 +127,7 @@ func (s *Symbolic) Subst(ctx context.Context, values map[string]poly.Poly) (*Sym
 			if err != nil {
 				return nil, err
 			}
-			rows[i] = append(rows[i], SymbolicEdge{e.To, w})
+			rows[i] = append(rows[i], SymbolicEdge{From: i, To: e.To, Weight: w})
 		}
 	}
 	return NewSymbolic(s.states, rows, s.rates)

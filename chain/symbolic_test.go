@@ -26,7 +26,7 @@ func symbolic(t testing.TB, rates bool, lines ...string) (*Symbolic, error) {
 	rows := make([][]SymbolicEdge, len(lines))
 	for i, line := range lines {
 		for j, field := range strings.Fields(line) {
-			rows[i] = append(rows[i], SymbolicEdge{j, parse(t, field)})
+			rows[i] = append(rows[i], SymbolicEdge{To: j, Weight: parse(t, field)})
 		}
 	}
 	return NewSymbolic(nil, rows, rates)
@@ -36,7 +36,7 @@ func fromRates(t testing.TB, n int, rate func(i, j int) poly.Poly) *Symbolic {
 	rows := make([][]SymbolicEdge, n)
 	for i := range n {
 		for j := range n {
-			rows[i] = append(rows[i], SymbolicEdge{j, rate(i, j)})
+			rows[i] = append(rows[i], SymbolicEdge{To: j, Weight: rate(i, j)})
 		}
 	}
 	s, err := NewSymbolic(nil, rows, true)

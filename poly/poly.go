@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math/big"
 	"slices"
+
+	"github.com/polycheck/polycheck/internal/job"
 )
 
 var (
@@ -13,7 +15,7 @@ var (
 	// ErrDivisionByZero means that a divisor is zero.
 	ErrDivisionByZero = errors.New("division by zero")
 	// ErrTooLarge is wrapped by every error that reports a limit.
-	ErrTooLarge = errors.New("too large")
+	ErrTooLarge = job.ErrTooLarge
 )
 
 // Poly is a polynomial with rational coefficients. The zero value is 0.

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/poly"
 	"github.com/polycheck/polycheck/proofs/kernel"
 )
@@ -41,8 +42,8 @@ type Options struct {
 	Claims map[string]poly.Expr
 	// AsPrinted adds the paper's own wording where it has a slip.
 	AsPrinted bool
-	// Progress, if not nil, is called as each step begins.
-	Progress func(done, total int, id string)
+	// Progress hears the id of each step as it begins.
+	Progress job.Progress
 }
 
 // A Report holds the verdicts of one run.
@@ -85,9 +86,7 @@ func Check(ctx context.Context, opts Options) (*Report, error) {
 	report := &Report{N: s.n, Copies: s.copies}
 	var ledger kernel.Ledger
 	for done, result := range plan {
-		if opts.Progress != nil {
-			opts.Progress(done, len(plan), result.ID)
-		}
+		opts.Progress.Report(int64(done), int64(len(plan)), result.ID)
 		step, err := result.step(ctx, s)
 		if err != nil {
 			return nil, err

@@ -169,7 +169,7 @@ func TestBadOptions(t *testing.T) {
 func TestCheckStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := Check(ctx, Options{N: MaxN, Progress: func(_, _ int, id string) {
+	_, err := Check(ctx, Options{N: MaxN, Progress: func(_, _ int64, id string) {
 		if id == "lemma-A.2" {
 			cancel()
 		}

@@ -2,15 +2,15 @@ package sampling
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/big"
 
 	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/internal/job"
 )
 
 // ErrHopeless reports a run that would be right, but would take too long.
-var ErrHopeless = errors.New("this run is hopeless")
+var ErrHopeless = job.Limit("this run is hopeless")
 
 const (
 	// hopelessTotal, over all samples, is ten minutes or so on one core.

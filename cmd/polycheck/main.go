@@ -7,7 +7,7 @@ package main
 import (
 	"os"
 
-	"github.com/polycheck/polycheck/internal/cli"
+	"github.com/polycheck/polycheck/cmd/polycheck/internal/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

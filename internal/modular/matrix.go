@@ -11,13 +11,15 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+
+	"github.com/polycheck/polycheck/internal/job"
 )
 
 // ErrSingular reports a system without a unique solution.
 var ErrSingular = errors.New("the matrix is singular")
 
 // ErrTooLarge is wrapped by the refusal of a problem that is past a limit.
-var ErrTooLarge = errors.New("too large to solve exactly")
+var ErrTooLarge = fmt.Errorf("%w to solve exactly", job.ErrTooLarge)
 
 // Limits that keep memory to a few gigabytes.
 const (

@@ -4,7 +4,6 @@ package words
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 )
 
 // Count writes "1 copy" or "4 copies".
@@ -42,14 +41,14 @@ func Choices(names []string) string {
 	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
-// Wrap writes text after a lead, in lines of at most width runes where the words
+// Wrap writes text after a lead, in lines of at most width columns where the words
 // allow. Later lines are indented by hang. It breaks only at plain spaces.
 func Wrap(lead, text string, hang, width int) string {
 	var b strings.Builder
 	b.WriteString(lead)
-	column := utf8.RuneCountInString(lead)
+	column := Width(lead)
 	for k, word := range strings.Split(text, " ") {
-		length := utf8.RuneCountInString(word)
+		length := Width(word)
 		switch {
 		case k == 0:
 		case column+1+length > width:

@@ -1,12 +1,13 @@
 package search
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/graph/topo"
+
+	"github.com/polycheck/polycheck/internal/job"
 )
 
 // A Class is a family of chains on which one rule must work.
@@ -30,7 +31,7 @@ const (
 )
 
 // ErrTooLarge is wrapped by the error for a problem past a limit.
-var ErrTooLarge = errors.New("the search is too large")
+var ErrTooLarge = job.ErrTooLarge
 
 // An Edge is a move that the chains may make.
 type Edge struct{ From, To int }

@@ -37,6 +37,8 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+
+	"github.com/polycheck/polycheck/internal/job"
 )
 
 // A Verdict is what a search found out.
@@ -84,8 +86,8 @@ type Row struct {
 type Options struct {
 	// Budget is the most monomials that a system may have; 0 means MaxMonomials.
 	Budget int
-	// Progress, if set, is called often with the system under way and its size so far.
-	Progress func(copies, horizon, monomials int)
+	// Progress hears often of the system under way, and its monomials so far.
+	Progress job.Progress
 }
 
 const (

@@ -274,7 +274,7 @@ func TestBudgetLeavesUndecided(t *testing.T) {
 func TestTooLargeIsRefusedBeforeTheWork(t *testing.T) {
 	for _, p := range []Problem{{5, 4, 12, General, nil}, {8, 2, 2, General, nil}, {2, 30, 30, General, nil}} {
 		most := 0
-		_, err := Run(t.Context(), p, Options{Progress: func(_, _, monomials int) { most = max(most, monomials) }})
+		_, err := Run(t.Context(), p, Options{Progress: func(monomials, _ int64, _ string) { most = max(most, int(monomials)) }})
 		assert.ErrorIs(t, err, ErrTooLarge)
 		assert.Less(t, most, 2*small)
 	}
@@ -301,8 +301,8 @@ func TestInvalidProblems(t *testing.T) {
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := Run(ctx, Problem{4, 3, 6, General, nil}, Options{Progress: func(_, horizon, _ int) {
-		if horizon == 3 {
+	_, err := Run(ctx, Problem{4, 3, 6, General, nil}, Options{Progress: func(_, _ int64, what string) {
+		if strings.Contains(what, "K=3") {
 			cancel()
 		}
 	}})

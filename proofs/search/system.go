@@ -79,7 +79,7 @@ func (s *system) addCopy(ctx context.Context) error {
 // report shows progress, and says whether to stop.
 func (s *system) report(ctx context.Context, copies int) error {
 	if s.Progress != nil {
-		s.Progress(copies, s.horizon, s.set.len())
+		s.Progress(int64(s.set.len()), 0, fmt.Sprintf("M=%d, K=%d: %d monomials", copies, s.horizon, s.set.len()))
 	}
 	return ctx.Err()
 }

@@ -34,7 +34,17 @@ const (
 )
 
 // ErrTooLarge is wrapped by the error for a file past a limit.
-var ErrTooLarge = errors.New("too large to verify")
+var ErrTooLarge error = tooLarge{}
+
+type tooLarge struct{}
+
+func (tooLarge) Error() string { return "too large to verify" }
+
+// Is matches the other packages' ErrTooLarge, which this one may not import.
+func (tooLarge) Is(target error) bool {
+	_, is := target.(interface{ TooLarge() })
+	return is
+}
 
 // A Result is the verdict on a well-formed file.
 type Result struct {

@@ -10,11 +10,11 @@ package audit
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/big"
 
 	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/modular"
 	"github.com/polycheck/polycheck/sampling"
 )
@@ -34,7 +34,7 @@ const (
 )
 
 // ErrBudget reports an audit that grew too large before it reached its horizon.
-var ErrBudget = errors.New("the audit ran out of its budget")
+var ErrBudget = job.Limit("the audit ran out of its budget")
 
 // A Config says how far and how finely to audit.
 type Config struct {
@@ -42,16 +42,14 @@ type Config struct {
 	Start   []int // a state for each copy; by default all are in the first
 	Trees   bool  // follow whole trees, and not only their roots
 	Budget  int64 // replays; by default DefaultBudget
-	// Progress, if not nil, hears of each time done and its number of memories.
-	Progress func(time, memories int)
+	// Progress hears of each time done and its number of memories.
+	Progress job.Progress
 }
 
 func (cfg Config) budget() int64 { return cmp.Or(cfg.Budget, DefaultBudget) }
 
 func (cfg Config) progress(time, memories int) {
-	if cfg.Progress != nil {
-		cfg.Progress(time, memories)
-	}
+	cfg.Progress.Report(int64(time), int64(cfg.Horizon), fmt.Sprint(memories, " memories"))
 }
 
 // A Stop is the probability that a run ends at one time with one output. A law

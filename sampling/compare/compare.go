@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/sampling"
 )
 
@@ -33,8 +34,8 @@ const (
 type Options struct {
 	Count int // samples from each sampler, as far as its budget allows
 	Seed  uint64
-	// Progress, if not nil, is called as each sampler begins.
-	Progress func(done, total int, name string)
+	// Progress hears the name of each sampler as it begins.
+	Progress job.Progress
 }
 
 // A Comparison has an entry for each algorithm.
@@ -67,9 +68,7 @@ func Samplers(ctx context.Context, c *chain.Chain, opts Options) (*Comparison, e
 	}
 	result := &Comparison{Pi: pi}
 	for k, a := range algorithms {
-		if opts.Progress != nil {
-			opts.Progress(k, len(algorithms), a.Name)
-		}
+		opts.Progress.Report(int64(k), int64(len(algorithms)), a.Name)
 		entry, err := result.measure(ctx, a, c, opts)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", a.Name, err)

@@ -21,12 +21,13 @@ import (
 	"strconv"
 
 	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/sampling"
 )
 
 var (
 	// ErrLimit is wrapped by every refusal of a job as too large.
-	ErrLimit = errors.New("past the limit")
+	ErrLimit = job.Limit("past the limit")
 	// ErrSliceLimit is the ErrLimit of an exact slice chain.
 	ErrSliceLimit = fmt.Errorf("%w of an exact slice chain", ErrLimit)
 	// ErrNoCoalescence reports paths that were still apart when the steps ran out.

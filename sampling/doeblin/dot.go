@@ -6,7 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/polycheck/polycheck/internal/words"
 )
 
 // WriteDOT is WriteSVG for Graphviz. Every node is pinned to its place, and the
@@ -62,7 +63,7 @@ func (w *Window) WriteDOT(out io.Writer, rows int) error {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 	for k, l := range p.labels {
 		// A node is placed by its centre, so give the text a box and push it to one side.
-		box := charWidth * utf8.RuneCountInString(l.text)
+		box := charWidth * words.Width(l.text)
 		x, side := l.x, `\n`
 		switch l.anchor {
 		case "start":

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/polycheck/polycheck/internal/words"
 )
 
 // MaxDrawn is the most times × rows in a picture.
@@ -92,7 +93,7 @@ func (w *Window) layOut(rows int) (*picture, error) {
 	}
 	p.bottom = topMargin + (p.rows-1)*pitchY
 	for x := range p.rows {
-		p.left = max(p.left, 30+charWidth*utf8.RuneCountInString(p.name(x)), 72)
+		p.left = max(p.left, 30+charWidth*words.Width(p.name(x)), 72)
 	}
 	title := fmt.Sprintf("Doeblin graph, seed %d", w.Seed)
 	p.labels = []label{{12, 18, title, "start"}, {p.left - 14, topMargin - 20, "state", "end"}, {p.left - 28, p.bottom + 24, "time", "end"}}
@@ -109,7 +110,7 @@ func (w *Window) layOut(rows int) (*picture, error) {
 		x, y := p.keyAt(k)
 		text := p.caption(l)
 		p.labels = append(p.labels, label{x + keyLength + 10, y, text, "start"})
-		p.width, p.height = max(p.width, x+keyLength+10+charWidth*utf8.RuneCountInString(text)), y+18
+		p.width, p.height = max(p.width, x+keyLength+10+charWidth*words.Width(text)), y+18
 	}
 	return p, nil
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/polycheck/polycheck/internal/job"
 )
 
 // Options say what to survey.
@@ -21,8 +23,8 @@ type Options struct {
 	Simulate bool
 	// Transports are the user's own, which are simulated.
 	Transports []Transport
-	// Progress, if not nil, hears what is under way.
-	Progress func(what string)
+	// Progress hears what is under way.
+	Progress job.Progress
 }
 
 // The defaults and limits of [Options].
@@ -172,8 +174,4 @@ func (o Options) check(c Chain) error {
 	return nil
 }
 
-func (s *surveyor) announce(what string) {
-	if s.Progress != nil {
-		s.Progress(what)
-	}
-}
+func (s *surveyor) announce(what string) { s.Progress.Report(0, 0, what) }

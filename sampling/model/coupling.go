@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/sampling"
 )
 
@@ -44,8 +45,8 @@ type Run struct {
 	// MaxSteps is the furthest back to look, in steps of a Chain or sweeps of
 	// Spins. It does not change a sample that is found. Zero allows [DefaultUpdates].
 	MaxSteps int
-	// Progress, if not nil, hears of each horizon that is long enough to wait for.
-	Progress func(steps int)
+	// Progress hears of each horizon that is long enough to wait for.
+	Progress job.Progress
 }
 
 // DefaultUpdates bounds the steps back times the updates in a step, unless a
@@ -112,8 +113,8 @@ func fromThePast(ctx context.Context, b bounds, run Run, updatesPerStep int) (ho
 	poll := 1 + 4096/updatesPerStep
 	key := sampling.NewRand(run.Seed, run.Index).Uint64()
 	for next := 1; 0 < next && next <= limit; next *= 2 {
-		if horizon = next; run.Progress != nil && horizon >= poll {
-			run.Progress(horizon)
+		if horizon = next; horizon >= poll {
+			run.Progress.Report(int64(horizon), 0, fmt.Sprint(horizon, " sweeps back"))
 		}
 		b.reset()
 		for start := horizon; start > 0; start /= 2 {

@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/cmd/polycheck/internal/report"
+	"github.com/polycheck/polycheck/internal/words"
+	"github.com/polycheck/polycheck/poly"
+)
+
+// A stationarySection is a table with its labels.
+type stationarySection struct {
+	stationaryTable
+	title  string
+	corner string // heads the column of states
+	states []string
+	heads  []string
+	entry  string // heads the entries, where each has a line
+	// symbol is the LaTeX for an entry, with ROW for its state and COLUMN for its head.
+	symbol string
+}
+
+// sections gives each of several absorbing states a table only if asked.
+func (a *stationaryAnswer) sections(absorbing bool) (sections []stationarySection) {
+	add := func(s stationarySection) {
+		if s.digits > 0 {
+			s.title += fmt.Sprintf(" (to %s)", words.Count(s.digits, "significant digit", "significant digits"))
+		}
+		if s.columns != nil {
+			s.states, s.heads = stationaryLabels(s.states), stationaryLabels(s.heads)
+			sections = append(sections, s)
+		}
+	}
+	var classes []string
+	for k, c := range a.closed {
+		title, symbol := "Stationary law", `\pi(ROW)`
+		if classes = append(classes, fmt.Sprintf("class %d", k+1)); len(c.States) == 1 {
+			classes[k] = a.states[c.States[0]]
+		}
+		if len(a.closed) > 1 {
+			title, symbol = fmt.Sprintf("Stationary law of class %d: %s", k+1, c.describe()), fmt.Sprintf(`\pi_{%d}(ROW)`, k+1)
+		}
+		if absorbing || len(c.States) > 1 || len(a.closed) == 1 {
+			add(stationarySection{c.pi, title, "state", words.Pick(a.states, c.States), []string{"pi"}, "pi", symbol})
+		}
+	}
+	add(stationarySection{a.absorption, "Chance of ending in each closed class", "from", words.Pick(a.states, a.transient), classes, "chance", `\Pr(ROW \to COLUMN)`})
+	add(stationarySection{a.passageTimes, "Mean passage times", "from", a.states, a.states, "time", `m(ROW, COLUMN)`})
+	add(stationarySection{a.hittingTimes, "Mean time to reach " + strings.Join(stationaryLabels(words.Pick(a.states, a.targets)), " or "), "from", a.states, []string{"time"}, "time", `m(ROW)`})
+	return sections
+}
+
+// stationaryLabels quotes the names that would break a line or a column.
+func stationaryLabels(names []string) []string {
+	names = slices.Clone(names)
+	for i, name := range names {
+		if strings.ContainsFunc(name, unicode.IsControl) {
+			names[i] = strconv.Quote(name)
+		}
+	}
+	return names
+}
+
+func (c stationaryClass) describe() string {
+	if len(c.States) == 1 {
+		return "absorbing"
+	}
+	period, reversible := "aperiodic", "reversible"
+	if c.Period > 1 {
+		period = fmt.Sprintf("period %d", c.Period)
+	}
+	if !c.reversible {
+		reversible = "not reversible"
+	}
+	return period + ", " + reversible
+}
+
+func (a *stationaryAnswer) writeText(w io.Writer, readAs string) {
+	fmt.Fprintf(w, "%s, read as %s: ", words.Count(len(a.states), "state", "states"), readAs)
+	switch {
+	case len(a.closed) > 1:
+		fmt.Fprintf(w, "%d closed classes\nThe stationary law is not unique: it is any mixture of the classes' own laws.\n", len(a.closed))
+		var absorbing []int
+		for _, c := range a.closed {
+			if len(c.States) == 1 {
+				absorbing = append(absorbing, c.States[0])
+			}
+		}
+		a.writeStates(w, "Absorbing, and so a class each", absorbing)
+	case len(a.transient) > 0:
+		fmt.Fprintf(w, "1 closed class (%s)\n", a.closed[0].describe())
+	default:
+		fmt.Fprintf(w, "irreducible, %s\n", a.closed[0].describe())
+	}
+	a.writeStates(w, "Transient, with stationary probability 0", a.transient)
+	if a.symbolic {
+		fmt.Fprintln(w, "This holds wherever the entries with variables are positive.")
+	}
+	for _, s := range a.sections(false) {
+		fmt.Fprintf(w, "\n%s\n", s.title)
+		shared := s.nameDenominator()
+		table := words.NewTable(w)
+		s.writeRows(table.Row, a.symbolic)
+		_ = table.Flush() // w keeps the error for its own flush
+		if shared != nil {
+			fmt.Fprintf(w, "where %s = %s\n", shared.Num, shared.Den)
+		}
+	}
+}
+
+func (a *stationaryAnswer) writeStates(w io.Writer, what string, states []int) {
+	if len(states) > 0 {
+		fmt.Fprintf(w, "%s: %s\n", what, strings.Join(stationaryLabels(words.Pick(a.states, states)), ", "))
+	}
+}
+
+func (s stationarySection) writeRows(row func(cells ...string), symbolic bool) {
+	switch {
+	case len(s.columns) == 1:
+		row(s.corner, s.heads[0])
+		for i, v := range s.columns[0] {
+			if v.about != "" {
+				row(s.states[i], v.String(), v.about)
+			} else {
+				row(s.states[i], v.String())
+			}
+		}
+	case symbolic: // formulas are too wide to stand side by side
+		row(s.corner, "to", s.entry)
+		for i, state := range s.states {
+			for j, cell := range s.row(i) {
+				row(state, s.heads[j], cell)
+			}
+		}
+	default:
+		row(append([]string{s.corner + ` \ to`}, s.heads...)...)
+		for i, state := range s.states {
+			row(append([]string{state}, s.row(i)...)...)
+		}
+	}
+}
+
+// stationaryLongDenominator is the fewest terms that are worth a name.
+const stationaryLongDenominator = 6
+
+// nameDenominator replaces a long denominator that a whole column shares by a
+// new variable, and returns that variable over the denominator, or else nil.
+func (s *stationarySection) nameDenominator() *chain.Quotient {
+	column := slices.Clone(s.columns[0])
+	if len(s.columns) > 1 || len(column) < 2 || slices.ContainsFunc(column, func(v stationaryValue) bool {
+		return v.formula == nil || v.formula.Den.Len() < stationaryLongDenominator || !v.formula.Den.Equal(column[0].formula.Den)
+	}) {
+		return nil
+	}
+	den := column[0].formula.Den
+	taken := den.Vars()
+	for _, v := range column {
+		taken = append(taken, v.formula.Num.Vars()...)
+	}
+	name := "Z"
+	for k := 1; slices.Contains(taken, name); k++ {
+		name = "Z" + strconv.Itoa(k)
+	}
+	for i, v := range column {
+		column[i].formula = &chain.Quotient{Num: v.formula.Num, Den: poly.Var(name)}
+	}
+	s.columns = [][]stationaryValue{column}
+	return &chain.Quotient{Num: poly.Var(name), Den: den}
+}
+
+func (a *stationaryAnswer) writeLaTeX(w io.Writer) {
+	text := func(name string) string { return `\text{` + report.EscapeLaTeX(name) + "}" }
+	for _, s := range a.sections(true) {
+		shared, relation := s.nameDenominator(), "="
+		if s.digits > 0 {
+			relation = `\approx`
+		}
+		var lines []string
+		for i, state := range s.states {
+			for j, head := range s.heads {
+				symbol := strings.NewReplacer("ROW", text(state), "COLUMN", text(head)).Replace(s.symbol)
+				lines = append(lines, fmt.Sprintf("%s &%s %s", symbol, relation, s.columns[j][i].latex()))
+			}
+		}
+		if shared != nil {
+			lines = append(lines, shared.Num.LaTeX()+" &= "+shared.Den.LaTeX())
+		}
+		fmt.Fprintf(w, "%% %s\n\\begin{align*}\n%s\n\\end{align*}\n", s.title, strings.Join(lines, " \\\\\n"))
+	}
+}
