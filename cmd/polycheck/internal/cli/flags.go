@@ -41,8 +41,7 @@ func parseN(arg string, least, most int) (int, error) {
 
 // requirePositive refuses a value below 1 for any of these whole-number flags.
 func requirePositive(cmd *cobra.Command, names ...string) {
-	earlier := cmd.PreRunE
-	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+	before(cmd, func([]string) error {
 		for _, name := range names {
 			flag, label := cmd.Flag(name), "--"+name
 			if flag.Shorthand != "" {
@@ -52,10 +51,18 @@ func requirePositive(cmd *cobra.Command, names ...string) {
 				return fmt.Errorf("%s must be at least 1, not %d", label, value)
 			}
 		}
-		if earlier != nil {
-			return earlier(cmd, args)
-		}
 		return nil
+	})
+}
+
+// before adds a check to those that a command must pass before it runs.
+func before(cmd *cobra.Command, check func(args []string) error) {
+	earlier := cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		if err := check(args); err != nil || earlier == nil {
+			return err
+		}
+		return earlier(cmd, args)
 	}
 }
 

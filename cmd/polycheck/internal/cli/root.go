@@ -16,6 +16,7 @@ import (
 	"os/signal"
 	"regexp"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,7 @@ const (
 	exitFalse       = 1
 	exitUsage       = 2
 	exitInterrupted = 130
+	exitTerminated  = 143
 )
 
 // errFalse ends a command that has already printed why a claim is false.
@@ -50,8 +52,18 @@ const interruptGrace = 500 * time.Millisecond
 
 // Main runs the program on the process's arguments and returns its exit code.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	terminated, release := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	defer release()
+	ctx, stop := signal.NotifyContext(terminated, os.Interrupt)
 	defer stop()
+	code := runUntilStopped(ctx)
+	if code == exitInterrupted && terminated.Err() != nil {
+		return exitTerminated
+	}
+	return code
+}
+
+func runUntilStopped(ctx context.Context) int {
 	code := make(chan int, 1)
 	go func() { code <- Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr) }()
 	select {

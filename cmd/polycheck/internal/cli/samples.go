@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -73,7 +72,7 @@ func newSampleWriter(cmd *cobra.Command, algorithm string, seed uint64, states [
 	}}
 	if !asJSON {
 		for _, name := range states {
-			w.cells = append(w.cells, spreadsheetText(name))
+			w.cells = append(w.cells, words.Cell(name))
 		}
 		// This shares the command's buffer, so flush(cmd) is enough.
 		w.csv, w.record = csv.NewWriter(cmd.OutOrStdout()), []string{"state", "steps"}
@@ -98,7 +97,7 @@ func (w *sampleWriter) add(s sampling.Sample) error {
 	}
 	w.record[0], w.record[1] = w.cells[s.State], strconv.FormatInt(s.Steps, 10)
 	if w.trees {
-		w.record[2] = spreadsheetText(arbor.Tree(s.Tree).Text(w.states))
+		w.record[2] = words.Cell(arbor.Tree(s.Tree).Text(w.states))
 	}
 	return w.csv.Write(w.record)
 }
@@ -113,14 +112,4 @@ func (w *sampleWriter) finish() error {
 		w.summary.MeanSteps = new(float64(w.ticks) / float64(w.summary.Samples))
 	}
 	return printJSON(w.cmd, w.summary)
-}
-
-// spreadsheetText puts an apostrophe before a cell that a spreadsheet would run
-// as a formula. Signed numbers and spins such as -1 and +-+ name nothing to run.
-func spreadsheetText(cell string) string {
-	signed := strings.HasPrefix(cell, "+") || strings.HasPrefix(cell, "-")
-	if strings.HasPrefix(cell, "=") || strings.HasPrefix(cell, "@") || signed && strings.ContainsFunc(cell, unicode.IsLetter) {
-		return "'" + cell
-	}
-	return cell
 }
