@@ -1,14 +1,45 @@
 // Package poly is exact arithmetic on sparse polynomials in several variables
 // over the rationals.
 //
+// # Polynomials
+//
 // A [Poly] is immutable and safe to share between goroutines, and its zero
 // value is 0. No function keeps or changes a *big.Rat that it is given, and
 // each one returned belongs to the caller. Variables are names, so there is no
 // ring to declare. They are ordered by [CompareVars], and terms
 // lexicographically, the largest first.
 //
+// # Expressions
+//
 // An [Expr] is an expression as it was typed, not yet expanded. It is the way
 // in for text from users: [ParseExpr] and [Expr.Expand] refuse work past their
 // limits with [ErrTooLarge]. Arithmetic on a Poly does whatever it is asked;
 // the methods named ...Context can be cancelled.
+//
+// # The files
+//
+// Storage, which everything else builds on:
+//
+//	poly.go         Poly, and the questions that it answers
+//	packed.go       integer terms over one denominator; canonical form
+//	layout.go       monomials as rows of bit fields
+//	integers.go     coefficients, without pointers
+//	names.go        the order of variables
+//	collect.go      terms in any order; multilinear.go, millions in order
+//
+// Arithmetic. Each operation has one entry, which picks the quickest method:
+//
+//	add.go, mul.go, div.go, pow.go, subst.go    the entries
+//	pairs.go        products of terms in order, through a heap
+//	grid*.go        products and quotients by chunks; kernels.go, their loops
+//	accumulator.go  sums of products of coefficients, with int128.go
+//	gcd.go          greatest common divisors, with zippel.go and residues.go
+//	meter.go        cancellation, and the count of steps
+//
+// Text:
+//
+//	lex.go, parse.go, number.go, greek.go    reading
+//	expr.go, bind.go                         Expr, and putting numbers in it
+//	expand.go, fraction.go, estimate.go      from Expr to Poly, within limits
+//	format.go, typeset.go                    text; LaTeX and MathML
 package poly
