@@ -5,8 +5,11 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/polycheck/polycheck/internal/job"
 )
 
 // usageError adds the command's synopsis to a complaint about its arguments.
@@ -15,6 +18,15 @@ func usageError(cmd *cobra.Command, err error) error {
 		err = fmt.Errorf("%s is negative, and N counts states", m[1])
 	}
 	return fmt.Errorf("%w\nusage: %s (see %s --help)", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// asFlag spells a library's option as the flag that sets it: ByPosition is --by-position.
+func asFlag(o job.Option) string {
+	flag := "-" + strings.ToLower(regexp.MustCompile(`[A-Z]`).ReplaceAllString(o.Name, "-$0"))
+	if strings.ContainsAny(o.Value, " ()<>|&;$#*?") {
+		o.Value = "'" + o.Value + "'"
+	}
+	return strings.TrimSpace(flag + " " + o.Value)
 }
 
 // argsBetween accepts from least to most positional arguments.

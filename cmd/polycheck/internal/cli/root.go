@@ -20,6 +20,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/polycheck/polycheck/internal/job"
 )
 
 // Exit codes, which outside scripts rely on.
@@ -101,7 +103,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		fmt.Fprintln(stderr, "polycheck: interrupted")
 		return exitInterrupted
 	default:
-		fmt.Fprintln(stderr, "polycheck:", err)
+		fmt.Fprintln(stderr, "polycheck:", job.Respell(err, asFlag))
 		return exitUsage
 	}
 }
