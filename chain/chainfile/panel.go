@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
+	"github.com/polycheck/polycheck/internal/series"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
@@ -109,19 +107,6 @@ type moment struct {
 	time float64
 }
 
-// parseTime reads a number or an ISO 8601 date, which gives seconds.
-func parseTime(cell string) (t float64, isDate, ok bool) {
-	if t, err := strconv.ParseFloat(strings.Replace(plain(cell), ",", ".", 1), 64); err == nil {
-		return t, false, !math.IsNaN(t) && !math.IsInf(t, 0)
-	}
-	for _, layout := range []string{time.DateOnly, time.DateTime, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04", "2006-01", time.TimeOnly} {
-		if t, err := time.Parse(layout, cell); err == nil {
-			return float64(t.Unix()) + float64(t.Nanosecond())/1e9, true, true
-		}
-	}
-	return 0, false, false
-}
-
 // inTimeOrder sorts each group of rows, and cuts it where a step is missing:
 // what happens across a gap is not one transition.
 func (r *reader) inTimeOrder(groups [][]row, column int) ([][]row, error) {
@@ -130,7 +115,7 @@ func (r *reader) inTimeOrder(groups [][]row, column int) ([][]row, error) {
 	dates := false
 	for k, group := range groups {
 		for _, row := range group {
-			t, isDate, ok := parseTime(row.cells[column])
+			t, isDate, ok := series.ParseTime(row.cells[column])
 			if !ok {
 				return nil, r.errorAt(row.place(column), "the time %s is not a number or a date such as 2024-01-31; %s", tabular.Quote(row.cells[column]), fileOrder)
 			}

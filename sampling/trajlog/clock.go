@@ -3,10 +3,9 @@ package trajlog
 import (
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 	"time"
 
+	"github.com/polycheck/polycheck/internal/series"
 	"github.com/polycheck/polycheck/internal/tabular"
 )
 
@@ -16,18 +15,10 @@ func parseTime(rec record, column int) (float64, error) {
 	if column < len(rec.cells) {
 		cell = tabular.Clean(rec.cells[column])
 	}
-	if n, err := strconv.ParseInt(cell, 10, 54); err == nil {
-		return float64(n), nil
+	if t, _, ok := series.ParseTime(cell); ok {
+		return t, nil
 	}
-	if x, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64); err == nil && math.Abs(x) < 1<<53 {
-		return x, nil
-	}
-	for _, layout := range []string{time.DateOnly, "2006-01", "2006-01-02T15:04", "2006-01-02T15:04:05", time.RFC3339} {
-		if t, err := time.Parse(layout, strings.Replace(cell, " ", "T", 1)); err == nil {
-			return float64(t.Unix()) + float64(t.Nanosecond())/1e9, nil
-		}
-	}
-	return 0, fmt.Errorf("line %d, column %d: the time %s is neither a number below 2^53 nor a date such as 2024-03-01", rec.line, column+1, tabular.Quote(cell))
+	return 0, fmt.Errorf("line %d, column %d: the time %s is neither a number nor a date such as 2024-03-01", rec.line, column+1, tabular.Quote(cell))
 }
 
 // A clock demands that times rise in equal steps, or by equal numbers of calendar

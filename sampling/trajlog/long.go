@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 )
 
@@ -80,7 +81,7 @@ func (l *long) names() (names []string) {
 // enqueue reads one more observation, or finds that the log is exhausted.
 func (l *long) enqueue() error {
 	if len(l.queue) == MaxUnsorted {
-		return fmt.Errorf("the log is not in order of time and has over %d rows: sort it by time, and it can be of any length", MaxUnsorted)
+		return job.Limit("the log is not in order of time and has over %d rows: sort it by time, and it can be of any length", MaxUnsorted)
 	}
 	o, err := l.read()
 	if err == nil {

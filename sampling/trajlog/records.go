@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
@@ -36,7 +37,7 @@ func (t *text) Read(p []byte) (int, error) {
 	if last := bytes.LastIndexByte(p[:n], '\n'); last >= 0 {
 		t.width = n - last - 1
 	} else if t.width += n; t.width > MaxLine {
-		return 0, fmt.Errorf("line %d is longer than the limit of %d bytes", t.lines+1, MaxLine)
+		return 0, job.Limit("line %d is longer than the limit of %d bytes", t.lines+1, MaxLine)
 	}
 	if errors.Is(err, tabular.ErrNotUTF8) {
 		err = fmt.Errorf("line %d is not UTF-8 text: give its --encoding, such as windows-1252", t.lines+1)

@@ -1,11 +1,3 @@
-// Package trajlog streams a log of trajectories as rows of states, one for each
-// time, which is what a passive sampler watches.
-//
-// A wide log has a column for each copy. A long one has the columns id, time and
-// state. Both are read as they arrive and in fixed memory, except a long log that
-// is not in order of time, which is read whole and sorted.
-//
-// States count from 0, in the order of [Options.States].
 package trajlog
 
 import (
@@ -50,6 +42,7 @@ type Reader struct {
 	records *records
 	layout  layout
 	row     []int
+	ticks   int
 	err     error
 }
 
@@ -94,8 +87,12 @@ func (r *Reader) Next() ([]int, error) {
 	if r.err = err; err != nil {
 		return nil, err
 	}
+	r.ticks++
 	return r.row, nil
 }
+
+// Ticks is the number of steps from row to row so far.
+func (r *Reader) Ticks() int { return max(0, r.ticks-1) }
 
 // endOrGap reads on from a row that lacks a copy, to see whether that copy returns.
 func (r *Reader) endOrGap(line int) error {

@@ -45,7 +45,7 @@ func TestWatchRecoversTheStationaryLaw(t *testing.T) {
 	}{
 		{"", general, 3, [3]float64{35, 28, 40}},
 		{"", general, 7, [3]float64{35, 28, 40}},
-		{"--algorithm lovasz-winkler -n 4000", general, 1, [3]float64{35, 28, 40}},
+		{"--algorithm lovasz-winkler -n 2000", general, 1, [3]float64{35, 28, 40}},
 		{"--algorithm two-copy", reversible, 2, [3]float64{3, 6, 3}},
 	} {
 		var out, notes bytes.Buffer

@@ -1,0 +1,2 @@
+// Package series reads observed states, for chainfile and for trajlog.
+package series
