@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/polycheck/polycheck/poly"
+	"github.com/polycheck/polycheck/poly/matrix"
 )
 
 // BenchmarkExpand9 builds w₁ at N=9. Its check is the number of terms.
@@ -31,10 +32,10 @@ func BenchmarkWrite9(b *testing.B) {
 }
 
 func BenchmarkDeterminant(b *testing.B) {
-	rows := func() []sparseRow { return Complete(6).symbolicLaplacian(0) }
+	rows := func() []matrix.Row { return Complete(6).symbolicLaplacian(0) }
 	b.Run("laplace", func(b *testing.B) {
 		for b.Loop() {
-			must(laplace(b.Context(), rows()))
+			must(matrix.Expand(b.Context(), rows(), func(int, int) error { return nil }))
 		}
 	})
 	b.Run("bareiss", func(b *testing.B) {

@@ -13,11 +13,11 @@ import (
 	"context"
 	"maps"
 	"math/big"
-	"math/bits"
 	"slices"
 
 	"github.com/polycheck/polycheck/internal/modular"
 	"github.com/polycheck/polycheck/poly"
+	"github.com/polycheck/polycheck/poly/matrix"
 )
 
 // maxLaplace is the largest order expanded by minors, of which there are 2^order.
@@ -31,7 +31,11 @@ func (g *Graph) Determinant(ctx context.Context, root int) (poly.Poly, error) {
 		return g.numericDeterminant(ctx, root, rows)
 	}
 	if g.N()-1 <= maxLaplace {
-		return laplace(ctx, g.symbolicLaplacian(root))
+		minors, err := matrix.Expand(ctx, g.symbolicLaplacian(root), func(int, int) error { return nil })
+		if err != nil {
+			return poly.Poly{}, err
+		}
+		return minors[g.N()-1], nil
 	}
 	return bareiss(ctx, g.symbolicLaplacian(root))
 }
@@ -64,67 +68,26 @@ func (g *Graph) numericDeterminant(ctx context.Context, root int, rows [][]*big.
 	return poly.Rat(new(big.Rat).SetFrac(det, product(denominators))), nil
 }
 
-// A sparseRow holds the entries that are not zero, by column.
-type sparseRow map[int]poly.Poly
-
-func (r sparseRow) set(col int, entry poly.Poly) {
-	if r[col] = entry; entry.IsZero() {
-		delete(r, col)
-	}
-}
-
-func (g *Graph) symbolicLaplacian(root int) []sparseRow {
-	rows := make([]sparseRow, g.N()-1)
+func (g *Graph) symbolicLaplacian(root int) []matrix.Row {
+	rows := make([]matrix.Row, g.N()-1)
 	for r, i := range g.others(root) {
-		rows[r] = sparseRow{}
+		rows[r] = matrix.Row{}
 		var weights []poly.Poly
 		for k, j := range g.out[i] {
 			weights = append(weights, g.weight(i, k))
 			if col := reducedIndex(j, root); j != root {
-				rows[r].set(col, rows[r][col].Sub(weights[k]))
+				rows[r].Add(col, weights[k].Neg())
 			}
 		}
-		rows[r].set(r, poly.Sum(weights...))
+		rows[r].Add(r, poly.Sum(weights...))
 	}
 	return rows
-}
-
-// laplace builds the minors of the last rows on each set of columns from those
-// with one row fewer.
-func laplace(ctx context.Context, rows []sparseRow) (poly.Poly, error) {
-	minors := map[uint]poly.Poly{0: poly.Int(1)}
-	for r, row := range slices.Backward(rows) {
-		larger := map[uint]poly.Poly{}
-		for cols := range uint(1) << len(rows) {
-			if bits.OnesCount(cols) != len(rows)-r {
-				continue
-			}
-			var parts []poly.Poly
-			for col, entry := range row {
-				bit := uint(1) << col
-				if cols&bit == 0 {
-					continue
-				}
-				if bits.OnesCount(cols&(bit-1))%2 == 1 {
-					entry = entry.Neg()
-				}
-				part, err := entry.MulContext(ctx, minors[cols^bit])
-				if err != nil {
-					return poly.Poly{}, err
-				}
-				parts = append(parts, part)
-			}
-			larger[cols] = poly.Sum(parts...)
-		}
-		minors = larger
-	}
-	return minors[1<<len(rows)-1], nil
 }
 
 // bareiss eliminates without fractions, shortest row first. A row with nothing
 // in the pivot's column would only be scaled, so it is left as it is, and
 // remembers the pivot of its last change as the divisor for its next.
-func bareiss(ctx context.Context, rows []sparseRow) (poly.Poly, error) {
+func bareiss(ctx context.Context, rows []matrix.Row) (poly.Poly, error) {
 	pivot := poly.Int(1)
 	divisors := slices.Repeat([]poly.Poly{pivot}, len(rows))
 	pivotCols, left := make([]int, len(rows)), make([]int, len(rows))
@@ -167,10 +130,10 @@ func bareiss(ctx context.Context, rows []sparseRow) (poly.Poly, error) {
 }
 
 // combine returns (a·x − b·y)/divisor, which must be exact.
-func combine(ctx context.Context, a poly.Poly, x sparseRow, b poly.Poly, y sparseRow, divisor poly.Poly) (sparseRow, error) {
-	row := maps.Clone(x)
-	maps.Copy(row, y)
-	for col := range row {
+func combine(ctx context.Context, a poly.Poly, x matrix.Row, b poly.Poly, y matrix.Row, divisor poly.Poly) (matrix.Row, error) {
+	either, row := maps.Clone(x), matrix.Row{}
+	maps.Copy(either, y)
+	for col := range either {
 		ax, err := a.MulContext(ctx, x[col])
 		if err != nil {
 			return nil, err
@@ -183,7 +146,7 @@ func combine(ctx context.Context, a poly.Poly, x sparseRow, b poly.Poly, y spars
 		if err != nil {
 			return nil, err
 		}
-		row.set(col, entry)
+		row.Add(col, entry)
 	}
 	return row, nil
 }

@@ -1,16 +1,3 @@
-// Package arbor works with the arborescences of a directed graph: the spanning
-// trees in which every edge points towards a root.
-//
-// The weight of a tree is the product of its edges' weights, and the tree
-// polynomial w of a root is the sum of the weights of its trees. By the Markov
-// chain tree theorem the stationary law of a chain is in proportion to these
-// sums. [Graph.Expand] builds w by enumeration and [Graph.Determinant] by the
-// matrix-tree theorem; [Graph.Count] and [Graph.Factors] answer questions about
-// it without building it.
-//
-// Graphs are immutable and safe for concurrent use. States count from 0; only
-// the names of variables count from 1. A state out of range is a programmer's
-// mistake, and panics.
 package arbor
 
 import (
@@ -57,6 +44,22 @@ func New(n int, edges []Edge) *Graph {
 			g.out[e.From] = append(g.out[e.From], e.To)
 			weights[e.From] = append(weights[e.From], e.Weight)
 		}
+	}
+	return g
+}
+
+// Unweighted returns the graph with an edge of weight 1 from each state i to each of
+// targets[i], but for loops. It is the quick way to make a graph for [Graph.Count].
+// The graph keeps the slices, and puts them in order.
+func Unweighted(targets [][]int) *Graph {
+	one := poly.Int(1)
+	g := &Graph{out: targets, weight: func(int, int) poly.Poly { return one }}
+	for i, row := range targets {
+		slices.Sort(row)
+		targets[i] = slices.DeleteFunc(row, func(j int) bool {
+			g.mustHave(j)
+			return j == i
+		})
 	}
 	return g
 }

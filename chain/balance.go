@@ -34,36 +34,40 @@ func (c *Chain) Reversible() bool {
 // The tree is nil if some edge cannot be travelled backwards.
 func (c *Chain) spanningTree() (children [][]int, cycles bool) {
 	// Rows are in order, so the reverse of each edge is the next one in its row.
-	next := make([]int, len(c.rows))
-	for i, row := range c.rows {
-		for _, e := range row {
-			if back := c.rows[e.To][next[e.To]:]; len(back) == 0 || back[0].To != i {
+	next := make([]int, len(c.counts))
+	for i, row := range c.counts {
+		for _, j := range row.Cols {
+			if back := c.counts[j].Cols[next[j]:]; len(back) == 0 || int(back[0]) != i {
 				return nil, false
 			}
-			next[e.To]++
+			next[j]++
 		}
 	}
-	children = make([][]int, len(c.rows))
-	seen := make([]bool, len(c.rows))
+	children = make([][]int, len(c.counts))
+	seen := make([]bool, len(c.counts))
 	seen[0] = true
 	edges := 0
 	for queue := []int{0}; len(queue) > 0; queue = queue[1:] {
 		i := queue[0]
-		for _, e := range c.rows[i] {
-			if !seen[e.To] {
-				seen[e.To], children[i], queue = true, append(children[i], e.To), append(queue, e.To)
+		for _, to := range c.counts[i].Cols {
+			j := int(to)
+			if !seen[j] {
+				seen[j], children[i], queue = true, append(children[i], j), append(queue, j)
 			}
-			if i < e.To {
+			if i < j {
 				edges++
 			}
 		}
 	}
-	return children, edges >= len(c.rows)
+	return children, edges >= len(c.counts)
 }
 
 // ratio is π_j/π_i = p_ij/p_ji, if the chain is reversible.
 func (c *Chain) ratio(i, j int) (num, den *big.Int) {
-	r := new(big.Rat).Quo(c.At(i, j), c.At(j, i))
+	there, _ := c.counts[i].Find(j)
+	back, _ := c.counts[j].Find(i)
+	num, den = c.count(i, there), c.count(j, back)
+	r := new(big.Rat).SetFrac(num.Mul(num, c.scale[j]), den.Mul(den, c.scale[i]))
 	return r.Num(), r.Denom()
 }
 
@@ -74,7 +78,7 @@ func (c *Chain) balance(ctx context.Context, limit func(n, bits int) error) ([]*
 	if children == nil {
 		return nil, nil
 	}
-	weights := make([]*big.Int, len(c.rows))
+	weights := make([]*big.Int, len(c.counts))
 	var err error
 	if weights[0], err = c.rootWeight(ctx, children, limit); err != nil {
 		return nil, err
@@ -85,11 +89,12 @@ func (c *Chain) balance(ctx context.Context, limit func(n, bits int) error) ([]*
 			return nil, err
 		}
 		i := queue[0]
-		for _, e := range c.rows[i] {
-			num, den := c.ratio(i, e.To)
-			if left.Mul(weights[i], num); weights[e.To] == nil {
-				weights[e.To] = new(big.Int).Quo(&left, den)
-			} else if left.Cmp(right.Mul(weights[e.To], den)) != 0 {
+		for _, to := range c.counts[i].Cols {
+			j := int(to)
+			num, den := c.ratio(i, j)
+			if left.Mul(weights[i], num); weights[j] == nil {
+				weights[j] = new(big.Int).Quo(&left, den)
+			} else if left.Cmp(right.Mul(weights[j], den)) != 0 {
 				return nil, nil
 			}
 		}

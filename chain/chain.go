@@ -1,22 +1,14 @@
-// Package chain holds a finite Markov chain with rational or polynomial
-// weights, and answers questions about it exactly: its classes and their
-// periods, its stationary laws, and its absorption probabilities and mean
-// passage times.
-//
-// States count from 0. A chain is immutable, sparse, and safe for concurrent
-// use. It keeps the numbers that it was made from and hands out its own slices,
-// so a caller must change neither. Computed answers belong to the caller.
 package chain
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
+	"sync/atomic"
 
 	"github.com/polycheck/polycheck/internal/digraph"
-	"github.com/polycheck/polycheck/internal/exact"
 	"github.com/polycheck/polycheck/internal/modular"
 )
 
@@ -31,11 +23,11 @@ type Edge = digraph.Edge[*big.Rat]
 // continuous time with rates.
 type Chain struct {
 	names
-	rows  [][]Edge
 	rates bool
-	// Row i is counts[i]/scale[i], in whole numbers, for the solvers.
-	counts [][]*big.Int
+	// Row i is counts[i]/scale[i], in order, in lowest terms and without zeros.
+	counts []modular.Row
 	scale  []*big.Int
+	edges  []atomic.Pointer[[]Edge] // the rows that have been asked for
 }
 
 // New makes a chain from transition probabilities, whose rows must sum to 1.
@@ -49,39 +41,29 @@ func NewRates(states []string, rows [][]Edge) (*Chain, error) { return build(sta
 
 // FromWeights makes a chain by dividing each row of a square matrix by its sum.
 func FromWeights(weights [][]int64) (*Chain, error) {
-	rows := make([][]Edge, len(weights))
+	rows := make([]Counts, len(weights))
 	for i, row := range weights {
 		if len(row) != len(weights) {
 			return nil, invalid("row %d has %d entries, not %d", i+1, len(row), len(weights))
 		}
-		sum := new(big.Int)
+		rows[i].Grow(len(row))
 		for j, w := range row {
 			if w < 0 {
 				return nil, invalid("the weight from %d to %d is negative", i+1, j+1)
 			}
-			sum.Add(sum, big.NewInt(w))
-		}
-		shares := make(map[int64]*big.Rat) // a long row repeats its weights
-		for j, w := range row {
-			if w == 0 {
-				continue
-			}
-			if shares[w] == nil {
-				shares[w] = new(big.Rat).SetFrac(big.NewInt(w), sum)
-			}
-			rows[i] = append(rows[i], Edge{To: j, Weight: shares[w]})
+			rows[i].Add(j, uint64(w))
 		}
 	}
-	return New(nil, rows)
+	return FromCounts(nil, rows, false)
 }
 
 // Uniform is the chain on n ≥ 1 states whose every entry is 1/n.
 func Uniform(n int) *Chain {
-	row := make([]Edge, n)
-	for j := range row {
-		row[j] = Edge{To: j, Weight: big.NewRat(1, int64(n))}
+	var row Counts
+	for j := range n {
+		row.Add(j, 1)
 	}
-	return must(New(nil, slices.Repeat([][]Edge{row}, n)))
+	return must(FromCounts(nil, slices.Repeat([]Counts{row}, n), false))
 }
 
 func must(c *Chain, err error) *Chain {
@@ -96,69 +78,20 @@ func invalid(format string, args ...any) error {
 }
 
 func build(states []string, rows [][]Edge, rates bool) (*Chain, error) {
-	n := len(rows)
-	names, err := newNames(states, n)
-	if err != nil {
-		return nil, err
-	}
-	c := &Chain{names, make([][]Edge, n), rates, make([][]*big.Int, n), make([]*big.Int, n)}
-	var small smallCounts
+	counts := make([]Counts, len(rows))
 	for i, row := range rows {
-		if c.rows[i], err = c.tidy(i, row); err != nil {
-			return nil, err
-		}
-		weights := make([]*big.Rat, len(c.rows[i]))
-		for k, e := range c.rows[i] {
+		weights := make([]*big.Rat, len(row))
+		for k, e := range row {
 			weights[k] = e.Weight
 		}
 		whole := modular.NewVector(weights)
-		c.counts[i], c.scale[i] = small.share(whole.Num), whole.Den
-		if total := sum(whole.Num); !rates && total.Cmp(whole.Den) != 0 {
-			return nil, invalid("the row of state %s sums to %s, not 1", c.states[i], exact.Format(new(big.Rat).SetFrac(total, whole.Den)))
+		counts[i].Scale = whole.Den
+		counts[i].Grow(len(row))
+		for k, e := range row {
+			counts[i].AddInt(min(max(e.To, -1), math.MaxInt32), whole.Num[k])
 		}
 	}
-	return c, nil
-}
-
-// smallCounts holds one copy of each small count. A dense chain repeats them so
-// often that sharing keeps every pass over its counts within the cache.
-type smallCounts [1 << smallBits]*big.Int
-
-const smallBits = 8
-
-// share replaces the small counts by the shared copies, in place.
-func (s *smallCounts) share(counts []*big.Int) []*big.Int {
-	for k, count := range counts {
-		if v := count.Int64(); count.BitLen() <= smallBits {
-			if s[v] == nil {
-				s[v] = big.NewInt(v)
-			}
-			counts[k] = s[v]
-		}
-	}
-	return counts
-}
-
-// tidy returns row i in order, with one positive edge to each neighbour.
-func (c *Chain) tidy(i int, row []Edge) ([]Edge, error) {
-	row = slices.Clone(row)
-	slices.SortFunc(row, func(a, b Edge) int { return cmp.Compare(a.To, b.To) })
-	out := row[:0]
-	for _, e := range row {
-		switch {
-		case e.To < 0 || e.To >= c.N():
-			return nil, c.noSuchState(i, e.To)
-		case e.Weight.Sign() == 0 || c.rates && e.To == i:
-		case e.Weight.Sign() < 0:
-			return nil, c.negative(i, e.To, e.Weight)
-		case len(out) > 0 && out[len(out)-1].To == e.To:
-			out[len(out)-1].Weight = new(big.Rat).Add(out[len(out)-1].Weight, e.Weight)
-		default:
-			e.From = i
-			out = append(out, e)
-		}
-	}
-	return slices.Clip(out), nil
+	return FromCounts(states, counts, rates)
 }
 
 func sum(terms []*big.Int) *big.Int {
@@ -169,32 +102,8 @@ func sum(terms []*big.Int) *big.Int {
 	return total
 }
 
-// total is the sum of the counts in row i, which the caller must not change.
-func (c *Chain) total(i int) *big.Int {
-	if c.rates {
-		return sum(c.counts[i])
-	}
-	return c.scale[i] // as build has checked
-}
-
 // IsRates reports whether the weights are rates in continuous time.
 func (c *Chain) IsRates() bool { return c.rates }
-
-// Row returns the edges of positive weight out of state i, in order of their
-// targets. A chain of rates has no edge from a state to itself.
-func (c *Chain) Row(i int) []Edge { return c.rows[i] }
-
-// At returns the weight of the edge from i to j, or 0 if Row(i) has none.
-func (c *Chain) At(i, j int) *big.Rat {
-	if k, ok := c.find(i, j); ok {
-		return c.rows[i][k].Weight
-	}
-	return new(big.Rat)
-}
-
-func (c *Chain) find(i, j int) (int, bool) {
-	return slices.BinarySearchFunc(c.rows[i], j, func(e Edge, to int) int { return cmp.Compare(e.To, to) })
-}
 
 // Uniformised returns a chain in discrete time with the same stationary laws:
 // c itself, or I + Q/λ for rates Q. Here λ is 11/10 of the largest exit rate,
@@ -204,8 +113,8 @@ func (c *Chain) Uniformised() *Chain {
 		return c
 	}
 	fastest := new(big.Rat)
-	for i := range c.rows {
-		if exit := new(big.Rat).SetFrac(sum(c.counts[i]), c.scale[i]); exit.Cmp(fastest) > 0 {
+	for i := range c.counts {
+		if exit := new(big.Rat).SetFrac(c.total(i), c.scale[i]); exit.Cmp(fastest) > 0 {
 			fastest = exit
 		}
 	}
@@ -221,13 +130,14 @@ func (c *Chain) Lazy() *Chain { return c.Uniformised().slowed(big.NewRat(1, 2)) 
 
 // slowed multiplies every weight by a factor, and gives the rest to the diagonal.
 func (c *Chain) slowed(factor *big.Rat) *Chain {
-	rows := make([][]Edge, c.N())
-	for i, row := range c.rows {
-		for _, e := range row {
-			rows[i] = append(rows[i], Edge{To: e.To, Weight: new(big.Rat).Mul(e.Weight, factor)})
+	rows := make([]Counts, c.N())
+	var t big.Int
+	for i, row := range c.counts {
+		rows[i].Scale = new(big.Int).Mul(c.scale[i], factor.Denom())
+		for k, j := range row.Cols {
+			rows[i].AddInt(int(j), t.Mul(row.Int(k, &t), factor.Num()))
 		}
-		stay := new(big.Rat).SetFrac(sum(c.counts[i]), c.scale[i])
-		rows[i] = append(rows[i], Edge{To: i, Weight: stay.Sub(big.NewRat(1, 1), stay.Mul(stay, factor))})
+		rows[i].AddInt(i, t.Sub(rows[i].Scale, rows[i].Sum()))
 	}
-	return must(New(c.states, rows))
+	return must(FromCounts(c.states, rows, false))
 }

@@ -22,10 +22,10 @@ func (c *Chain) Classes() (closed []Class, transient []int) {
 // support lists the states that each can reach in one step, in order.
 func (c *Chain) support() digraph.Graph {
 	g := make(digraph.Graph, c.N())
-	for i, row := range c.rows {
-		g[i] = make([]int, len(row))
-		for k, e := range row {
-			g[i][k] = e.To
+	for i, row := range c.counts {
+		g[i] = make([]int, len(row.Cols))
+		for k, j := range row.Cols {
+			g[i][k] = int(j)
 		}
 	}
 	return g

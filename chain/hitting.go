@@ -57,9 +57,9 @@ func (c *Chain) Absorption(ctx context.Context) ([]Fractions, error) {
 		}
 	}
 	for t, i := range transient {
-		for e, edge := range c.rows[i] {
-			if k, ok := class[edge.To]; ok {
-				b[k][t].Add(b[k][t], c.counts[i][e])
+		for e, j := range c.counts[i].Cols {
+			if k, ok := class[int(j)]; ok {
+				b[k][t].Add(b[k][t], c.count(i, e))
 			}
 		}
 	}
@@ -150,9 +150,9 @@ func (c *Chain) newFirstStep(ctx context.Context, states []int) (firstStep, erro
 	a := make(modular.Matrix, len(states))
 	for k, i := range states {
 		a[k] = []modular.Entry{{Col: k, Value: c.exit(i)}}
-		for t, e := range c.rows[i] {
-			if e.To != i && place[e.To] >= 0 {
-				a[k] = append(a[k], modular.Entry{Col: place[e.To], Value: new(big.Int).Neg(c.counts[i][t])})
+		for t, j := range c.counts[i].Cols {
+			if int(j) != i && place[j] >= 0 {
+				a[k] = append(a[k], modular.Entry{Col: place[j], Value: new(big.Int).Neg(c.count(i, t))})
 			}
 		}
 	}

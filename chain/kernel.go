@@ -3,10 +3,8 @@ package chain
 // Every symbolic answer is the solution, up to a factor, of m homogeneous
 // equations in m + 1 unknowns. Two methods find it.
 //
-// By Cramer's rule the unknowns are the signed m×m minors. Expanding them all
-// together, an equation at a time, takes m·2^m products of an entry with a
-// minor. It never divides, and never multiplies two long polynomials, so it
-// suits a few states with many variables.
+// By Cramer's rule the unknowns are the signed m×m minors. Expanding them suits a
+// few states with many variables.
 //
 // Otherwise unknowns are eliminated one by one, and each new equation is divided
 // by the gcd of its coefficients. That keeps sparse systems sparse, and drops at
@@ -17,14 +15,14 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math/bits"
 	"slices"
 
 	"github.com/polycheck/polycheck/poly"
+	"github.com/polycheck/polycheck/poly/matrix"
 )
 
 // An equation holds the coefficient of each unknown that occurs in it.
-type equation map[int]poly.Poly
+type equation = matrix.Row
 
 // maxMinors is the most equations for Cramer's rule. With more, a variable for
 // every edge is far past MaxTerms, and the 2^m minors would be wasted on the rest.
@@ -58,36 +56,12 @@ func (r *ring) apply(e equation, y []poly.Poly) poly.Poly {
 	return poly.Sum(terms...)
 }
 
-func (r *ring) minors(equations []equation) []poly.Poly {
-	n := len(equations) + 1
-	// minor[set] has the columns in the set, and as many of the first equations.
-	minor := make([]poly.Poly, 1<<n)
-	minor[0] = poly.Int(1)
-	for k, e := range equations {
-		held := 0
-		for set := range uint(len(minor)) {
-			if bits.OnesCount(set) != k+1 {
-				continue
-			}
-			var terms []poly.Poly
-			for j, coefficient := range e {
-				if set>>j&1 == 1 {
-					if bits.OnesCount(set>>j)%2 == 0 {
-						coefficient = coefficient.Neg()
-					}
-					terms = append(terms, r.mul(coefficient, minor[set&^(1<<j)]))
-				}
-			}
-			minor[set] = poly.Sum(terms...)
-			held += minor[set].Len()
+func (r *ring) minors(equations []equation) (y []poly.Poly) {
+	if r.err == nil {
+		y, r.err = matrix.Expand(r.ctx, equations, func(pairs, held int) error {
 			r.hold(held)
-		}
-	}
-	y := make([]poly.Poly, n)
-	for j := range y {
-		if y[j] = minor[len(minor)-1-1<<j]; j%2 == 1 {
-			y[j] = y[j].Neg()
-		}
+			return r.spend(pairs)
+		})
 	}
 	return y
 }
@@ -166,13 +140,7 @@ func (r *ring) without(a, b equation, j int) equation {
 	r.cancel(coefficients)
 	clear(sum)
 	for k, u := range unknowns {
-		sum.add(u, coefficients[k])
+		sum.Add(u, coefficients[k])
 	}
 	return sum
-}
-
-func (e equation) add(unknown int, coefficient poly.Poly) {
-	if e[unknown] = e[unknown].Add(coefficient); e[unknown].IsZero() {
-		delete(e, unknown)
-	}
 }

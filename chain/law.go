@@ -90,15 +90,16 @@ func (c *Chain) restrict(states []int) *Chain {
 	}
 	part := &Chain{rates: c.rates}
 	for _, i := range states {
-		row := make([]Edge, len(c.rows[i]))
-		for k, e := range c.rows[i] {
-			to, inside := slices.BinarySearch(states, e.To)
+		row := c.counts[i]
+		row.Cols = slices.Clone(row.Cols)
+		for k, j := range row.Cols {
+			to, inside := slices.BinarySearch(states, int(j))
 			if !inside {
 				panic("chain: the states are not a closed class of this chain")
 			}
-			row[k] = Edge{From: len(part.rows), To: to, Weight: e.Weight}
+			row.Cols[k] = int32(to)
 		}
-		part.rows, part.counts, part.scale = append(part.rows, row), append(part.counts, c.counts[i]), append(part.scale, c.scale[i])
+		part.counts, part.scale = append(part.counts, row), append(part.scale, c.scale[i])
 	}
 	return part
 }
@@ -107,17 +108,17 @@ func (c *Chain) restrict(states []int) *Chain {
 func (c *Chain) solve(ctx context.Context) ([]*big.Int, error) {
 	// Equation j is column j of −yL = 0. The first follows from the others, and
 	// y₀ = 1 moves to the right side, so both count from state 1.
-	a, b := make(modular.Matrix, len(c.rows)-1), make([]*big.Int, len(c.rows)-1)
-	for j, row := range c.rows[1:] {
-		a[j] = make([]modular.Entry, 0, len(row)+1) // a column is often as long as its row
+	a, b := make(modular.Matrix, len(c.counts)-1), make([]*big.Int, len(c.counts)-1)
+	for j, row := range c.counts[1:] {
+		a[j] = make([]modular.Entry, 0, len(row.Cols)+1) // a column is often as long as its row
 	}
-	for i, row := range c.rows {
+	for i, row := range c.counts {
 		if i > 0 {
 			exit := c.exit(i)
 			a[i-1] = append(a[i-1], modular.Entry{Col: i - 1, Value: exit.Neg(exit)})
 		}
-		for k, e := range row {
-			switch j, count := e.To, c.counts[i][k]; {
+		for k, to := range row.Cols {
+			switch j, count := int(to), c.count(i, k); {
 			case j == 0 || j == i:
 			case i == 0:
 				b[j-1] = new(big.Int).Neg(count)
@@ -146,15 +147,6 @@ func (c *Chain) solve(ctx context.Context) ([]*big.Int, error) {
 	return weights, nil
 }
 
-// exit is L_ii: the sum of the counts from i to other states.
-func (c *Chain) exit(i int) *big.Int {
-	total := new(big.Int).Set(c.total(i))
-	if k, loop := c.find(i, i); loop {
-		total.Sub(total, c.counts[i][k])
-	}
-	return total
-}
-
 // verify checks that the weights are positive, and that the flow Σ_i w_i·p_ij
 // into each state j equals the flow out of it, which is πP = π. All flows are
 // multiplied by one factor that makes them whole.
@@ -170,14 +162,14 @@ func (c *Chain) verify(ctx context.Context, weights []*big.Int) error {
 	}
 	surplus := make([]big.Int, len(weights))
 	var flows [1 << smallBits]big.Int // by count, since a long row repeats the small ones
-	for i, row := range c.rows {
+	for i, row := range c.counts {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		y.Quo(t.Mul(weights[i], factor), c.scale[i])
 		var known [len(flows)]bool
-		for k, e := range row {
-			count := c.counts[i][k]
+		for k, to := range row.Cols {
+			count := row.Int(k, &t)
 			slot := 0
 			if count.BitLen() <= smallBits {
 				slot = int(count.Int64())
@@ -186,7 +178,7 @@ func (c *Chain) verify(ctx context.Context, weights []*big.Int) error {
 				flows[slot].Mul(&y, count)
 				known[slot] = true
 			}
-			surplus[e.To].Add(&surplus[e.To], &flows[slot])
+			surplus[to].Add(&surplus[to], &flows[slot])
 		}
 		surplus[i].Sub(&surplus[i], t.Mul(&y, c.total(i)))
 	}
@@ -195,3 +187,5 @@ func (c *Chain) verify(ctx context.Context, weights []*big.Int) error {
 	}
 	return nil
 }
+
+const smallBits = 8

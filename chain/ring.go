@@ -55,13 +55,18 @@ func (r *ring) foresee(spent []int, left int) {
 	}
 }
 
-func (r *ring) mul(a, b poly.Poly) (product poly.Poly) {
-	pairs := a.Len() * b.Len()
+// spend notes a product of so many pairs of terms, and returns the ring's error.
+func (r *ring) spend(pairs int) error {
 	r.hold(pairs)
 	if r.work += pairs; r.work > maxWork {
 		r.refuse("%d multiplications of terms", maxWork)
 	}
-	if r.err = cmp.Or(r.err, r.ctx.Err()); r.err == nil {
+	r.err = cmp.Or(r.err, r.ctx.Err())
+	return r.err
+}
+
+func (r *ring) mul(a, b poly.Poly) (product poly.Poly) {
+	if r.spend(a.Len()*b.Len()) == nil {
 		product, r.err = a.MulContext(r.ctx, b)
 	}
 	return product

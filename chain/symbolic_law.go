@@ -24,8 +24,8 @@ func (s *Symbolic) Law(ctx context.Context, class Class) (SymbolicLaw, error) {
 	equations := newEquations(len(class.States))
 	for k, i := range class.States {
 		for _, e := range s.rows[i] {
-			equations[place[e.To]].add(k, e.Weight)
-			equations[k].add(k, e.Weight.Neg())
+			equations[place[e.To]].Add(k, e.Weight)
+			equations[k].Add(k, e.Weight.Neg())
 		}
 	}
 	w := r.solve(equations[1:], equations[0])
@@ -126,11 +126,11 @@ func (s *Symbolic) firstStep(r *ring, states []int, b func(i int) poly.Poly) []Q
 	place, one := positions(states), len(states)
 	equations := newEquations(len(states))
 	for k, i := range states {
-		equations[k].add(one, b(i).Neg())
+		equations[k].Add(one, b(i).Neg())
 		for _, e := range s.rows[i] {
-			equations[k].add(k, e.Weight)
+			equations[k].Add(k, e.Weight)
 			if j, ok := place[e.To]; ok {
-				equations[k].add(j, e.Weight.Neg())
+				equations[k].Add(j, e.Weight.Neg())
 			}
 		}
 	}
