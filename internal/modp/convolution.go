@@ -1,0 +1,380 @@
+package modp
+
+// Products of lists of integers, read as polynomials in one variable.
+//
+// The product is found modulo enough primes to determine it. That costs the
+// square of their number for each result, so longer integers are first cut into
+// digits of a few words. Each integer then takes as many slots of the list as a
+// product has digits, and the slots of a result are added up with their carries.
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/big"
+	"math/bits"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A Shape is the length of a list, and a bound on its integers' lengths in bits.
+type Shape struct{ Len, Bits int }
+
+// A Plan says how to multiply or divide lists of two shapes.
+type Plan struct {
+	Nanos float64 // a rough time on one core; +Inf if the lists are too long
+	Words int     // of memory
+
+	a, b               Shape
+	primes, slots      int
+	digitWords         int
+	length, tree, used int // in slots: the product, and the results of points
+}
+
+// Rough times in nanoseconds, from BenchmarkConvolution.
+const (
+	setupNanos = 700.0 // of a convolution
+	primeNanos = 300.0 // of each prime
+	levelNanos = 0.36  // a point at one level, in all three transforms
+	passNanos  = 0.35  // a point in one other pass
+	wordNanos  = 1.5   // a product of words, in reading a result
+	slotNanos  = 8.0   // setting and reading a slot
+	// The portable loops take so many times as long.
+	portableFactor = 8
+	// Shorter work does not repay waking another core.
+	parallelNanos = 300_000
+)
+
+// PlanProduct plans a product in which at most count products of integers other
+// than 0 meet in any one result, and about so many results are not 0.
+func PlanProduct(a, b Shape, count, results int) Plan {
+	longest := (max(a.Bits, b.Bits) + 63) / 64
+	best := newPlan(a, b, a.Len+b.Len-1, longest, 1, a.Bits+b.Bits+bits.Len(uint(count)), results)
+	for words := 1; words < longest && words <= 16; words++ {
+		size := 64 * words
+		x, y := (a.Bits+size-1)/size, (b.Bits+size-1)/size
+		sum := min(a.Bits, size) + min(b.Bits, size) + bits.Len(uint(count*min(x, y)))
+		if plan := newPlan(a, b, a.Len+b.Len-1, words, x+y-1, sum, results); plan.Nanos < best.Nanos {
+			best = plan
+		}
+	}
+	return best
+}
+
+// PlanQuotient plans the exact division of a by b, for a quotient whose product
+// with b has sums of at most so many bits, and about so many results that are not 0.
+func PlanQuotient(a, b Shape, sumBits, results int) Plan {
+	size := max(a.Bits, b.Bits, sumBits)
+	return newPlan(a, b, a.Len, (size+63)/64, 1, size, results)
+}
+
+func newPlan(a, b Shape, length, digitWords, slots, sumBits, results int) Plan {
+	p := Plan{Nanos: math.Inf(1), a: a, b: b, primes: primesFor(sumBits), slots: slots, digitWords: digitWords}
+	if p.primes > maxPrimes || length > maxPoints/slots {
+		return p
+	}
+	p.length = length * slots
+	p.tree, p.used = points(p.length)
+	k, inputs := float64(p.primes), p.pieces(a)*p.span(a)+p.pieces(b)*p.span(b)
+	vector := k * (float64(p.used)*(levelNanos*float64(bits.Len(uint(p.tree)))+passNanos*(k+5)/2) + passNanos*float64(inputs))
+	if !hasAVX2 {
+		vector *= portableFactor
+	}
+	p.Nanos = setupNanos + k*primeNanos + vector + float64(results*slots)*(slotNanos+wordNanos*k*k*FastBits/128)
+	p.Words = inputs + (p.primes+3)*p.tree
+	return p
+}
+
+func (p *Plan) pieces(s Shape) int {
+	return (min(s.Bits, 64*p.digitWords) + pieceBits - 1) / pieceBits
+}
+
+func (p *Plan) span(s Shape) int { return (s.Len*p.slots + 3) &^ 3 }
+
+// SumBits is the most bits in a sum that the plan's primes determine.
+func (p *Plan) SumBits() int { return p.primes*FastBits - 2 }
+
+// A Convolution is a plan under way. Set its operands, which start as all 0,
+// call Multiply or Divide, read the results, and Release it.
+type Convolution struct {
+	A, B Operand
+
+	plan    Plan
+	primes  []*prime
+	workers int
+	memory  []float64
+	room    []float64 // for each worker
+	results []float64 // for each prime
+	scales  []float64
+	words   []big.Word
+}
+
+// An Operand is a list of integers, in pieces.
+type Operand struct {
+	pieces                  []float64 // the lowest of every slot, then the next
+	span, slots, digitWords int
+}
+
+var convolutions = sync.Pool{New: func() any { return new(Convolution) }}
+
+// Start takes the memory for a plan whose time is finite.
+func (p *Plan) Start() *Convolution {
+	c := convolutions.Get().(*Convolution)
+	c.plan, c.primes, c.workers = *p, firstPrimes(p.primes), 1
+	if p.Nanos > parallelNanos {
+		c.workers = min(runtime.GOMAXPROCS(0), p.primes)
+	}
+	a, b, results := p.pieces(p.a)*p.span(p.a), p.pieces(p.b)*p.span(p.b), p.primes*p.stride()
+	if size := a + b + results + 3*c.workers*p.tree; size > len(c.memory) {
+		c.memory = make([]float64, size)
+	} else {
+		clear(c.memory[:a+b])
+	}
+	c.A = Operand{c.memory[:a], p.span(p.a), p.slots, p.digitWords}
+	c.B = Operand{c.memory[a : a+b], p.span(p.b), p.slots, p.digitWords}
+	c.results, c.room = c.memory[a+b:a+b+results], c.memory[a+b+results:]
+	return c
+}
+
+// stride keeps one result's residues out of each other's lines of the cache.
+func (p *Plan) stride() int { return p.tree + 8 }
+
+// Release gives the memory back.
+func (c *Convolution) Release() { convolutions.Put(c) }
+
+// SetInt64 sets element i.
+func (o *Operand) SetInt64(i int, x int64) {
+	if len(o.pieces) == o.span {
+		o.pieces[i*o.slots] = float64(x)
+		return
+	}
+	o.pieces[i*o.slots], o.pieces[i*o.slots+o.span] = float64(x&(1<<pieceBits-1)), float64(x>>pieceBits)
+}
+
+// Set sets element i by its sign and magnitude.
+func (o *Operand) Set(i int, negative bool, words []big.Word) {
+	sign := int64(1)
+	if negative {
+		sign = -1
+	}
+	for slot := i * o.slots; len(words) > 0; slot++ {
+		digit := words[:min(len(words), o.digitWords)]
+		for bit, at := 0, slot; bit < 64*len(digit) && at < len(o.pieces); bit, at = bit+pieceBits, at+o.span {
+			o.pieces[at] = float64(sign * int64(WordAt(digit, bit)&(1<<pieceBits-1)))
+		}
+		words = words[len(digit):]
+	}
+}
+
+// WordAt returns 64 bits of a magnitude, from the given one up.
+func WordAt(words []big.Word, bit int) (x uint64) {
+	if i, shift := bit>>6, uint(bit&63); i < len(words) {
+		if x = uint64(words[i]) >> shift; i+1 < len(words) {
+			x |= uint64(words[i+1]) << (64 - shift)
+		}
+	}
+	return x
+}
+
+// load sets x to the operand modulo p.
+func (o *Operand) load(x []float64, p *prime) {
+	top := o.pieces[len(o.pieces)-o.span:]
+	if len(o.pieces) == o.span {
+		copy(x, top)
+	}
+	for at := len(o.pieces) - 2*o.span; at >= 0; at, top = at-o.span, x {
+		p.addScaled(x[:o.span], o.pieces[at:], top, p.piece)
+	}
+	clear(x[o.span:])
+}
+
+// Multiply finds A·B or, if square, A·A.
+func (c *Convolution) Multiply(ctx context.Context, square bool) error {
+	m := c.plan.used
+	return c.run(ctx, c.plan.length, func(p *prime, t *transform, x, y, _ []float64) error {
+		if square {
+			c.A.load(x, p)
+			t.forward(x, 0, m)
+			y = x
+		} else if c.workers == 1 && c.plan.Nanos > parallelNanos {
+			var other sync.WaitGroup
+			other.Go(func() { c.B.load(y, p); t.forward(y, 0, m) })
+			c.A.load(x, p)
+			t.forward(x, 0, m)
+			other.Wait()
+		} else {
+			c.A.load(x, p)
+			t.forward(x, 0, m)
+			c.B.load(y, p)
+			t.forward(y, 0, m)
+		}
+		t.times(x[:m], x, y)
+		clear(x[m:])
+		t.backward(x, 0, m)
+		return nil
+	})
+}
+
+var (
+	// ErrRemainder means that a division is not exact.
+	ErrRemainder = errors.New("the division leaves a remainder")
+	// ErrUnlucky means that a divisor is 0 at one of the points that were tried.
+	ErrUnlucky = errors.New("the divisor vanishes modulo a prime")
+)
+
+// Divide finds a list Q of length A's less B's plus 1, with Q·B = A modulo every
+// prime, by dividing values. That holds over the integers too if the sums in Q·B
+// have at most [Plan.SumBits] bits, which is for the caller to check.
+func (c *Convolution) Divide(ctx context.Context) error {
+	m, length := c.plan.used, c.plan.a.Len-c.plan.b.Len+1
+	return c.run(ctx, length, func(p *prime, t *transform, x, y, room []float64) error {
+		// Many divisors vanish at a root of unity. Few do at g times one.
+		const g = 0x1234567890ab
+		c.B.load(y, p)
+		t.forward(y, 0, m)
+		twisted := !p.invert(y[:m], room)
+		if c.A.load(x, p); twisted {
+			c.B.load(y, p)
+			p.twist(x[:m], room, g)
+			p.twist(y[:m], room, g)
+			if t.forward(y, 0, m); !p.invert(y[:m], room) {
+				return ErrUnlucky
+			}
+		}
+		t.forward(x, 0, m)
+		t.times(x[:m], x, y)
+		clear(x[m:])
+		if t.backward(x, 0, m); twisted {
+			p.twist(x[:m], room, p.Inv(g))
+		}
+		for _, high := range x[length:m] {
+			if high != 0 && p.reduce(high) != 0 {
+				return ErrRemainder
+			}
+		}
+		return nil
+	})
+}
+
+// run has each prime put its result in x, and then combines the first so many.
+func (c *Convolution) run(ctx context.Context, length int, modulo func(p *prime, t *transform, x, y, room []float64) error) error {
+	n, stride := c.plan.tree, c.plan.stride()
+	err := c.share(ctx, len(c.primes), func(worker, i int) error {
+		room := c.room[3*n*worker:]
+		return modulo(c.primes[i], c.primes[i].transform(n, room[2*n:]), c.results[i*stride:][:n], room[:n], room[n:2*n])
+	})
+	if err != nil {
+		return err
+	}
+	c.scales = c.scales[:0]
+	for _, p := range c.primes {
+		c.scales = append(c.scales, p.balanced(p.Mul(p.over, uint64(p.Field)-uint64(p.Field)/uint64(n))))
+	}
+	const block = 512
+	return c.share(ctx, (length+block-1)/block, func(_, i int) error {
+		toMixedRadix(c.primes, c.scales, c.results, stride, i*block, min((i+1)*block, (length+3)&^3))
+		return nil
+	})
+}
+
+// share does n tasks on the convolution's workers.
+func (c *Convolution) share(ctx context.Context, n int, task func(worker, i int) error) error {
+	var next atomic.Int64
+	work := func(worker int) (err error) {
+		for i := next.Add(1); i <= int64(n) && err == nil; i = next.Add(1) {
+			if err = ctx.Err(); err == nil {
+				err = task(worker, int(i-1))
+			}
+		}
+		return err
+	}
+	if c.workers == 1 {
+		return work(0)
+	}
+	var group errgroup.Group
+	for worker := range c.workers {
+		group.Go(func() error { return work(worker) })
+	}
+	return group.Wait()
+}
+
+// Short returns the results, if one prime was enough for them.
+func (c *Convolution) Short() ([]float64, bool) {
+	return c.results, len(c.primes) == 1 && c.plan.slots == 1
+}
+
+// At returns the sign and magnitude of result i, with no leading zero. The words
+// last until the next call.
+func (c *Convolution) At(i int) (negative bool, words []big.Word) {
+	slots, stride, step := c.plan.slots, c.plan.stride(), c.plan.digitWords
+	if slots == 1 && c.results[i] == 0 && c.isZero(i) {
+		return false, nil
+	}
+	window := (len(c.primes)*FastBits + 64) / 64
+	z := slices.Grow(c.words[:0], (slots-1)*step+window)[:window]
+	clear(z)
+	for s := 0; ; s++ {
+		addMixedRadix(z[s*step:], c.primes, c.results[i*slots+s:], stride)
+		if s == slots-1 {
+			break
+		}
+		for sign, k := big.Word(int64(z[len(z)-1])>>63), 0; k < step; k++ {
+			z = append(z, sign)
+		}
+	}
+	c.words = z
+	return Magnitude(z)
+}
+
+func (c *Convolution) isZero(i int) bool {
+	for ; i < len(c.results); i += c.plan.stride() {
+		if c.results[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Magnitude turns two's complement into a sign and a magnitude, in place.
+func Magnitude(z []big.Word) (negative bool, words []big.Word) {
+	sign := uint64(int64(z[len(z)-1]) >> 63)
+	carry := sign & 1
+	for k, w := range z {
+		var x uint64
+		x, carry = bits.Add64(uint64(w)^sign, 0, carry)
+		z[k] = big.Word(x)
+	}
+	for len(z) > 0 && z[len(z)-1] == 0 {
+		z = z[:len(z)-1]
+	}
+	return sign != 0, z
+}
+
+// minIntWords is about where the transform overtakes math/big: see BenchmarkMulInt.
+const minIntWords = 300
+
+// MulInt sets z to x·y and returns it. For long operands it is much quicker than
+// [big.Int.Mul].
+func MulInt(z, x, y *big.Int) *big.Int {
+	if !hasAVX2 && min(len(x.Bits()), len(y.Bits())) < portableFactor*portableFactor*minIntWords || min(len(x.Bits()), len(y.Bits())) < minIntWords {
+		return z.Mul(x, y)
+	}
+	plan := PlanProduct(Shape{1, x.BitLen()}, Shape{1, y.BitLen()}, 1, 1)
+	if math.IsInf(plan.Nanos, 1) {
+		return z.Mul(x, y)
+	}
+	c := plan.Start()
+	defer c.Release()
+	c.A.Set(0, x.Sign() < 0, x.Bits())
+	c.B.Set(0, y.Sign() < 0, y.Bits())
+	_ = c.Multiply(context.Background(), x == y) // only a context can fail it
+	negative, words := c.At(0)
+	if z.SetBits(append(z.Bits()[:0], words...)); negative {
+		z.Neg(z)
+	}
+	return z
+}

@@ -1,0 +1,150 @@
+package modp
+
+import (
+	"math/big"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+)
+
+const (
+	// Every prime is 1 modulo maxPoints, and so has roots of unity of that order.
+	maxPoints = 1 << 28
+	// Remaindering takes time as the square of the number of primes.
+	maxPrimes = 200
+	// Tables of roots for transforms up to this length are kept.
+	keptPoints = 1 << 15
+	// An integer comes to the vector loops in pieces of this many bits.
+	pieceBits = 48
+)
+
+// A prime is one of the transform's, which are numbered from the largest down.
+type prime struct {
+	Field
+	modulus
+	root  uint64    // of order maxPoints
+	below *big.Int  // the product of the earlier primes
+	over  uint64    // 1/below
+	minus []float64 // −below/this one's below, for each earlier prime
+	piece float64   // 2^pieceBits
+	kept  atomic.Pointer[transform]
+}
+
+var found struct {
+	sync.Mutex
+	primes []*prime
+}
+
+// firstPrimes returns the first n primes.
+func firstPrimes(n int) []*prime {
+	found.Lock()
+	defer found.Unlock()
+	for len(found.primes) < n {
+		found.primes = append(found.primes, nextPrime(found.primes))
+	}
+	return found.primes[:n]
+}
+
+func nextPrime(earlier []*prime) *prime {
+	p, below := Field(1<<FastBits+1), big.NewInt(1)
+	if n := len(earlier); n > 0 {
+		p = earlier[n-1].Field
+		below.Mul(earlier[n-1].below, big.NewInt(int64(p)))
+	}
+	// By Proth's theorem, since maxPoints > √p, any g with g^((p−1)/2) = −1 proves
+	// p prime. A prime with no small g is passed over.
+	for {
+		p -= maxPoints
+		for _, g := range []uint64{3, 5, 7, 11} {
+			if half := p.Pow(g, uint64(p)/2); half == uint64(p)-1 {
+				q := &prime{Field: p, modulus: newModulus(p), root: p.Pow(g, uint64(p)/maxPoints), below: below}
+				q.over, q.piece = p.Inv(p.Reduce(false, below.Bits())), p.balanced(1<<pieceBits)
+				product := p.Sub(0, q.over)
+				for _, e := range earlier {
+					q.minus, product = append(q.minus, p.balanced(product)), p.Mul(product, uint64(e.Field)%uint64(p))
+				}
+				return q
+			} else if half != 1 {
+				break
+			}
+		}
+	}
+}
+
+// primesFor returns how many primes determine any integer of so many bits. The
+// product of k of them passes 0.8·2^(49k), and two bits are for the sign and for
+// digits that are a hair too large.
+func primesFor(size int) int { return (size + 2 + FastBits - 1) / FastBits }
+
+// transform returns a transform of up to n points, a power of two. Past
+// keptPoints, its tables are made in room, of that length.
+func (p *prime) transform(n int, room []float64) *transform {
+	if t := p.kept.Load(); t != nil && 2*len(t.roots) >= n {
+		return t
+	}
+	if n <= keptPoints {
+		room = make([]float64, n)
+	}
+	t := &transform{p.modulus, room[:n/2], room[n/2 : n], p.balanced(uint64(p.Field)/2 + 1)}
+	p.fillRoots(t.roots, p.root)
+	p.fillRoots(t.inverses, p.Inv(p.root))
+	if n <= keptPoints {
+		p.kept.Store(t)
+	}
+	return t
+}
+
+// fillRoots sets element 2ᵏ + i to element i times a root of order 2ᵏ⁺².
+func (p *prime) fillRoots(table []float64, root uint64) {
+	table[0] = 1
+	for n := 1; n < len(table); n *= 2 {
+		p.extend(table, n, p.Pow(root, uint64(maxPoints/(4*n))))
+	}
+}
+
+// extend sets the second n elements of table to w times the first n.
+func (p *prime) extend(table []float64, n int, w uint64) {
+	if n >= 4 {
+		p.scale(table[n:2*n], table, p.balanced(w))
+		return
+	}
+	for i := range n {
+		table[n+i] = p.reduce(p.mul(table[i], p.balanced(w)))
+	}
+}
+
+// toMixedRadix turns residues of n·x into the digits d with x = Σ dᵢ·belowᵢ
+// (Garner), each of size at most half its prime. residues[i*stride:] are those
+// modulo prime i, and scales[i] is its 1/(n·below).
+func toMixedRadix(primes []*prime, scales, residues []float64, stride, from, to int) {
+	for i, p := range primes {
+		digits := residues[i*stride+from : i*stride+to]
+		p.scale(digits, digits, scales[i])
+		for j, w := range p.minus {
+			p.addScaled(digits, digits, residues[j*stride+from:], w)
+		}
+	}
+}
+
+// addMixedRadix adds Σ digits[i*stride]·belowᵢ to z, in two's complement. z must
+// be longer than any below.
+func addMixedRadix(z []big.Word, primes []*prime, digits []float64, stride int) {
+	var lo, hi, carry uint64
+	first := 0 // of the primes whose below has word w
+	for w := range z {
+		lo, carry = bits.Add64(hi, uint64(z[w]), 0)
+		hi = uint64(int64(hi)>>63) + carry
+		for i := first; i < len(primes); i++ {
+			below := primes[i].below.Bits()
+			if w >= len(below) {
+				first++
+				continue
+			}
+			d, b := int64(digits[i*stride]), uint64(below[w])
+			h, l := bits.Mul64(uint64(d), b)
+			lo, carry = bits.Add64(lo, l, 0)
+			hi, _ = bits.Add64(hi, h-uint64(d>>63)&b, carry)
+		}
+		z[w] = big.Word(lo)
+	}
+}
