@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/graph/simple"
-	"gonum.org/v1/gonum/graph/topo"
-
+	"github.com/polycheck/polycheck/internal/digraph"
 	"github.com/polycheck/polycheck/internal/job"
 )
 
@@ -33,8 +31,8 @@ const (
 // ErrTooLarge is wrapped by the error for a problem past a limit.
 var ErrTooLarge = job.ErrTooLarge
 
-// An Edge is a move that the chains may make.
-type Edge struct{ From, To int }
+// An Edge is a move that the chains may make. It has no weight.
+type Edge = digraph.Edge[struct{}]
 
 // A Problem asks whether some rule that watches Copies copies of a chain, all
 // started in state 0, can stop by time Horizon with an exact sample.
@@ -78,22 +76,19 @@ func (p Problem) validateSupport() error {
 		}
 	}
 	edges := p.Moves()
-	g := simple.NewDirectedGraph()
-	for i := range p.States {
-		g.AddNode(simple.Node(i))
-	}
+	g := make(digraph.Graph, p.States)
 	for _, e := range edges {
-		if p.Class == Reversible && !slices.Contains(edges, Edge{e.To, e.From}) {
+		if p.Class == Reversible && !slices.Contains(edges, Edge{From: e.To, To: e.From}) {
 			return OneWayError{e}
 		}
-		g.SetEdge(g.NewEdge(simple.Node(e.From), simple.Node(e.To)))
+		g[e.From] = append(g[e.From], e.To)
 	}
-	for i := 1; i < p.States; i++ {
-		for _, e := range []Edge{{0, i}, {i, 0}} {
-			if !topo.PathExistsIn(g, simple.Node(e.From), simple.Node(e.To)) {
-				return fmt.Errorf("the support has no way from state %d to state %d, so no chain on it is irreducible", e.From+1, e.To+1)
-			}
-		}
+	const noWay = "the support has no way from state %d to state %d, so no chain on it is irreducible"
+	if cut := g.Unreached(0); cut != nil {
+		return fmt.Errorf(noWay, 1, cut[0]+1)
+	}
+	if cut := g.Reversed().Unreached(0); cut != nil {
+		return fmt.Errorf(noWay, cut[0]+1, 1)
 	}
 	return nil
 }
@@ -103,10 +98,21 @@ func (p Problem) Moves() []Edge {
 	var edges []Edge
 	for i := range p.States {
 		for j := range p.States {
-			if i != j && (p.Support == nil || slices.Contains(p.Support, Edge{i, j})) {
-				edges = append(edges, Edge{i, j})
+			if i != j && (p.Support == nil || slices.Contains(p.Support, Edge{From: i, To: j})) {
+				edges = append(edges, Edge{From: i, To: j})
 			}
 		}
 	}
 	return edges
+}
+
+// Pairs lists the allowed moves as files have them, with states counted from 1, or
+// is nil if there is no support.
+func (p Problem) Pairs() (pairs [][2]int) {
+	if p.Support != nil {
+		for _, e := range p.Moves() {
+			pairs = append(pairs, [2]int{e.From + 1, e.To + 1})
+		}
+	}
+	return pairs
 }

@@ -36,9 +36,6 @@ func (r Row) MarshalJSON() ([]byte, error) {
 	}{[2]int{r.I + 1, r.J + 1}, exponents, r.Times.String()})
 }
 
-// MarshalJSON writes an edge as a pair of states counted from 1.
-func (e Edge) MarshalJSON() ([]byte, error) { return json.Marshal([2]int{e.From + 1, e.To + 1}) }
-
 // Save writes the rule or the certificate, in version 1 of the format that package
 // verify reads, with a line for each stop or step.
 func (a Answer) Save(w io.Writer) error {
@@ -52,7 +49,7 @@ func (a Answer) Save(w io.Writer) error {
 	var f jsonFile
 	fmt.Fprintf(&f, `{"format":"polycheck-%s","version":1,"states":%d,"copies":%d,"class":%q`, format, a.States, a.Copies, a.Class)
 	if a.Support != nil {
-		put(&f, ",\n \"support\":", a.Moves())
+		put(&f, ",\n \"support\":", a.Pairs())
 	}
 	if c := a.Certificate; a.Verdict == Impossible {
 		put(&f, fmt.Sprintf(",\n \"horizon\":%d,\"monomials\":%d,\n \"order\":", a.Horizon, c.Monomials), c.Order)

@@ -1,34 +1,3 @@
-// Package search decides whether an interruptible exact sampler exists for a given
-// number of states, number of copies, horizon and class of chains. It finds a rule,
-// or a certificate that there is none. Nothing here has to be trusted: package
-// verify checks either from the saved file.
-//
-// # The linear system
-//
-// Let f_j be a rule's chance of stopping at some fixed time with output j, and w_j
-// polynomials in proportion to π. The rule is exact at that time when
-// w_j·f_i = w_i·f_j. Write each hold as 1 less the moves out of its state, and keep
-// only the terms of lowest degree, as if the chain were very lazy. What is left of
-// a trajectory is the product of its moves, its monomial, and what is left of f_j is
-// a sum g_j of monomials with coefficients that are not negative. So a rule gives a
-// solution, not zero and of one degree, of
-//
-//	w_j·g_i = w_i·g_j.
-//
-// Conversely, such a solution gives a rule: split each monomial into walks, and let
-// each copy hold in the first state until its walk must begin. All stops then have
-// the same number of holds, a common factor that does no harm. For two states and
-// two copies, g_1 = p12·p21 and g_2 = p12·p12 give the stops (121, 111) → 1 and
-// (112, 112) → 2.
-//
-// # Solving it
-//
-// Four methods are tried, the cheapest first, all in exact arithmetic: a solution
-// g_j = m·w_j for a monomial m; an order of the variables in which leading terms
-// cannot match; rows whose live entries share a sign; and the simplex method on
-// what is left. The last is complete, so only a budget leaves a problem undecided.
-//
-// States count from 0 here, and from 1 in files and messages.
 package search
 
 import (

@@ -69,11 +69,13 @@ func systemOf(t *testing.T, p Problem) *system {
 	return s
 }
 
+func edge(from, to int) Edge { return Edge{From: from, To: to} }
+
 func ring(n int, bothWays bool) (edges []Edge) {
 	for i := range n {
-		edges = append(edges, Edge{i, (i + 1) % n})
+		edges = append(edges, edge(i, (i+1)%n))
 		if bothWays {
-			edges = append(edges, Edge{(i + 1) % n, i})
+			edges = append(edges, edge((i+1)%n, i))
 		}
 	}
 	return edges
@@ -81,7 +83,7 @@ func ring(n int, bothWays bool) (edges []Edge) {
 
 // noOrder has no rule, yet no order refutes it: its certificate needs steps.
 func noOrder() Problem {
-	return Problem{5, 4, 4, General, []Edge{{0, 3}, {0, 4}, {1, 4}, {2, 1}, {3, 0}, {3, 1}, {4, 0}, {4, 2}}}
+	return Problem{5, 4, 4, General, []Edge{edge(0, 3), edge(0, 4), edge(1, 4), edge(2, 1), edge(3, 0), edge(3, 1), edge(4, 0), edge(4, 2)}}
 }
 
 func TestOracle(t *testing.T) {
@@ -125,7 +127,7 @@ func TestMonomialsAreTheOraclesClassesWithoutHolds(t *testing.T) {
 		for class := range classes {
 			a := s.one()
 			for place, count := range class.counts {
-				if e := (Edge{place / n % n, place % n}); e.From != e.To {
+				if e := (edge(place/n%n, place%n)); e.From != e.To {
 					for range count {
 						a.mul(s.chance(place/n/n, e))
 					}
@@ -228,9 +230,9 @@ func TestRandomSupports(t *testing.T) {
 			p.Class = Reversible
 		}
 		for range 3 + random.IntN(4) {
-			e := Edge{random.IntN(p.States), random.IntN(p.States)}
+			e := edge(random.IntN(p.States), random.IntN(p.States))
 			if p.Support = append(p.Support, e); p.Class == Reversible {
-				p.Support = append(p.Support, Edge{e.To, e.From})
+				p.Support = append(p.Support, edge(e.To, e.From))
 			}
 		}
 		if p.Validate() != nil {
@@ -289,7 +291,7 @@ func TestInvalidProblems(t *testing.T) {
 		"horizon must be":                {3, 2, -1, General, nil},
 		"distinct has 2 states":          {3, 2, 2, Distinct, nil},
 		"no way from state 1 to state 2": {2, 2, 2, General, []Edge{}},
-		"no way from state 2 to state 1": {2, 2, 2, General, []Edge{{0, 1}}},
+		"no way from state 2 to state 1": {2, 2, 2, General, []Edge{edge(0, 1)}},
 		"1→2 but not 2→1":                {3, 2, 2, Reversible, ring(3, false)},
 		"3→4, but the states are 1 to 3": {3, 2, 2, General, ring(4, false)},
 	} {

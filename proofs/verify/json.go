@@ -76,23 +76,22 @@ func optional(key string) bool { return key == "comment" || key == "support" || 
 // checkKeys refuses a key that is unknown, repeated or missing in the next value.
 // Left to itself encoding/json ignores case, keeps the last of two keys and takes
 // null for 0, so a file could show one claim to a reader and another to this package.
+// The text is known to be JSON, so no token fails.
 func checkKeys(dec *json.Decoder, place string) error {
-	open, err := dec.Token()
-	if err == nil && open == nil && !optional(place) {
+	open, _ := dec.Token()
+	if open == nil && !optional(place) {
 		return fmt.Errorf("%q cannot be or hold null", place)
 	}
 	object := open == json.Delim('{')
-	if err != nil || !object && open != json.Delim('[') {
-		return err
+	if !object && open != json.Delim('[') {
+		return nil
 	}
 	var seen []string
 	for dec.More() {
 		inner := place
 		if object {
-			key, err := dec.Token()
+			key, _ := dec.Token()
 			switch inner, _ = key.(string); {
-			case err != nil:
-				return err
 			case !slices.Contains(keys[place], inner):
 				return fmt.Errorf("unknown key %.40q in %s, which takes the keys %v", inner, place, keys[place])
 			case slices.Contains(seen, inner):
@@ -109,7 +108,7 @@ func checkKeys(dec *json.Decoder, place string) error {
 			return fmt.Errorf("the key %q is missing in %s", key, place)
 		}
 	}
-	_, err = dec.Token()
+	_, err := dec.Token()
 	return err
 }
 

@@ -1,15 +1,3 @@
-// Package verify checks a saved rule, or a certificate that no rule exists.
-//
-// It is the part of polycheck's search that has to be trusted, so it imports
-// only the standard library and shares no code with the search. From a file it
-// takes the claim (states, copies, class, support, horizon) and rebuilds the
-// trajectories and polynomials itself; the rest of the file is only evidence.
-// All arithmetic is exact, and a [Result] is invalid until every test has passed.
-//
-// The proof is in three files, which each open with the argument that they carry
-// out: model.go for the chains, then rule.go and certificate.go. Before it, json.go
-// and file.go refuse a malformed file; counterexample.go can only reject. States
-// count from 1 in files and messages, and from 0 in the proof.
 package verify
 
 import (

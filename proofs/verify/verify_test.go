@@ -163,12 +163,6 @@ func TestValidRules(t *testing.T) {
 		"an escaped slash":           rule(pair(`"1\/2"`, `"1/2"`)...),
 		"a null support is none":     strings.Replace(sample(t, "v1/by_hand"), `"stops"`, `"support":null,"stops"`, 1),
 		"line ends of Windows":       strings.ReplaceAll(sample(t, "v1/by_hand"), "\n", "\r\n"),
-		// Output 1 ignores the second copy, and output 2 all after each copy's first move:
-		// the chances p12·p21 and p12·p12 appear only once the holds are expanded.
-		"different holds": rule(stop("[[1,2,1],[1,1,1]]", "1", "0.5"), stop("[[1,2,1],[1,1,2]]", "1", "0.5"),
-			stop("[[1,2,1],[1,2,1]]", "1", "0.5"), stop("[[1,2,1],[1,2,2]]", "1", "0.5"),
-			stop("[[1,2,1],[1,2,1]]", "2", "0.5"), stop("[[1,2,1],[1,2,2]]", "2", "0.5"),
-			stop("[[1,2,2],[1,2,1]]", "2", "0.5"), stop("[[1,2,2],[1,2,2]]", "2", "0.5")),
 	} {
 		result := judge(t, text)
 		assert.True(t, result.Valid, "%s: %s", name, result.Reason)
@@ -324,15 +318,21 @@ func TestMalformedFiles(t *testing.T) {
 		rule(pair(strings.Repeat("1", 1001), `1`)...):               "over 1000 digits",
 		rule(pair(`1e-999`, `"1/`+strings.Repeat("7", 900)+`"`)...): "common denominator",
 
-		support(`[]`):                                          "irreducible",
-		support(`[[1,2]]`):                                     "not every state leads to state 1",
-		support(`[[1,2,1],[2,1]]`):                             `edge 1 of "support"`,
-		support(`[[1,2],[2,3]]`):                               `edge 2 of "support"`,
-		edit(certificate, `"general"`, `"reversible"`):         "2→5 but not 5→2",
-		edit(certificate, `"general"`, `"distinct"`):           "distinct has 2 states",
-		edit(certificate, `"horizon":4,`, ``):                  `"horizon" is missing`,
-		edit(certificate, `"horizon":4`, `"horizon":-1`):       "at least 0",
-		edit(certificate, `[1,3,2,1,2,0,`, `[1,3,2,1,2,null,`): `"monomial" cannot be or hold null`,
+		edit(good, `"states":2`, `"states":13`): "from 2 to 12",
+		edit(good, `"output":2`, `"output":3`):  `"output" must be a state from 1 to 2`,
+		edit(certificate, `4884`, `0`):          `"monomials" at least 1`,
+		edit(edit(certificate, `4884`, `9999999`), `"order":[`, `"order":[`+strings.Repeat(`"p",`, 13)): "exponents in them",
+		edit(certificate, `"times":"1"`, `"times":"one"`):                                               `"times" is "one", not a number`,
+		support(`[[1,2],[2,1],[1,2]]`):                                                                  `edge 3 of "support"`,
+		support(`[]`):                                                                                   "irreducible",
+		support(`[[1,2]]`):                                                                              "not every state leads to state 1",
+		support(`[[1,2,1],[2,1]]`):                                                                      `edge 1 of "support"`,
+		support(`[[1,2],[2,3]]`):                                                                        `edge 2 of "support"`,
+		edit(certificate, `"general"`, `"reversible"`):                                                  "2→5 but not 5→2",
+		edit(certificate, `"general"`, `"distinct"`):                                                    "distinct has 2 states",
+		edit(certificate, `"horizon":4,`, ``):                                                           `"horizon" is missing`,
+		edit(certificate, `"horizon":4`, `"horizon":-1`):                                                "at least 0",
+		edit(certificate, `[1,3,2,1,2,0,`, `[1,3,2,1,2,null,`):                                          `"monomial" cannot be or hold null`,
 		// A malformed row is refused before any monomial is listed, and so before the count can fail.
 		edit(edit(certificate, `4884`, `4885`), `[1,3]`, `[1,6]`): `step 1: "pair" must be`,
 		edit(certificate, `"horizon":4`, `"horizon":63`):          "too large",

@@ -15,9 +15,9 @@ import (
 const searchShownStops = 64
 
 type searchClaim struct {
-	States  int           `json:"states"`
-	Class   search.Class  `json:"class"`
-	Support []search.Edge `json:"support,omitempty"`
+	States  int          `json:"states"`
+	Class   search.Class `json:"class"`
+	Support [][2]int     `json:"support,omitempty"`
 }
 
 type searchCell struct {
@@ -34,11 +34,7 @@ func searchCellOf(copies, horizon int, verdict search.Verdict) searchCell {
 }
 
 func (r *searchRun) claim() searchClaim {
-	claim := searchClaim{States: r.problem.States, Class: r.problem.Class}
-	if r.problem.Support != nil {
-		claim.Support = r.problem.Moves()
-	}
-	return claim
+	return searchClaim{r.problem.States, r.problem.Class, r.problem.Pairs()}
 }
 
 func (r *searchRun) printAnswer(a search.Answer, statement string) error {
