@@ -26,7 +26,7 @@ const (
 // use the run's seed, so a refusal tells nothing about the samples.
 func (a Algorithm) Afford(ctx context.Context, c *chain.Chain, o Options, run Run) error {
 	if run.MaxSteps > 0 && !a.Interruptible {
-		return fmt.Errorf("%s is not interruptible, so --max-steps would bias it; these are: %s",
+		return fmt.Errorf("%s is not interruptible, so a deadline would bias it; these are: %s",
 			a.Name, names(func(a Algorithm) bool { return a.Interruptible }))
 	}
 	f, err := a.Forecast(ctx, c, o)
@@ -62,7 +62,7 @@ func (a Algorithm) underDeadline(ctx context.Context, c *chain.Chain, o Options,
 	deadline := big.NewFloat(float64(run.MaxSteps))
 	if f.window > 0 {
 		if run.MaxSteps < f.window {
-			return f, fmt.Errorf("%s takes at least %d ticks, so --max-steps %d would abandon every run", a.Name, f.window, run.MaxSteps)
+			return f, fmt.Errorf("%s takes at least %d ticks, so a deadline of %d would abandon every run", a.Name, f.window, run.MaxSteps)
 		}
 		if deadline.Cmp(f.Ticks) < 0 {
 			f.Ticks = deadline.Quo(deadline, f.within(run.MaxSteps))
@@ -78,17 +78,7 @@ func (a Algorithm) underDeadline(ctx context.Context, c *chain.Chain, o Options,
 	if err != nil {
 		return f, err
 	}
-	pilot := NewSimulator(c).newRunner(sampler, run)
-	pilot.rand.seed(0, pilotStream)
-	budget := int64(pilotSteps/f.Copies + 1)
-	var ticks, runs, samples int64
-	for work := int64(0); work < budget && samples < pilotSamples && ctx.Err() == nil; runs++ {
-		steps, finished := pilot.attempt(ctx, min(run.MaxSteps, budget-work))
-		if ticks += steps; finished {
-			samples++
-		}
-		work += steps + 1 + int64(sampler.Size()/(16*f.Copies)) // clearing a memory is work too
-	}
+	ticks, runs, samples := pilot(ctx, c, sampler, run, run.MaxSteps)
 	if err := ctx.Err(); err != nil {
 		return f, err
 	}
@@ -100,8 +90,25 @@ func (a Algorithm) underDeadline(ctx context.Context, c *chain.Chain, o Options,
 		if f.AtLeast {
 			about = "at least"
 		}
-		return f, fmt.Errorf("%w: no pilot run of %s, out of %d, finished within --max-steps %d; with no deadline a sample takes %s %s ticks",
+		return f, fmt.Errorf("%w: no pilot run of %s, out of %d, finished within %d ticks; with no deadline a sample takes %s %s ticks",
 			ErrHopeless, a.Name, runs, run.MaxSteps, about, FormatTicks(f.Ticks))
 	}
 	return Forecast{Ticks: big.NewFloat(float64(ticks) / float64(samples)), Copies: f.Copies, Basis: "a pilot run"}, nil
+}
+
+// pilot runs a sampler with a deadline, on a stream of its own, until it has a few
+// samples or has spent its budget.
+func pilot(ctx context.Context, c *chain.Chain, sampler Sampler, run Run, deadline int64) (ticks, runs, samples int64) {
+	r := NewSimulator(c).newRunner(sampler, run)
+	r.rand.seed(0, pilotStream)
+	copies := max(1, len(r.from))
+	budget := int64(pilotSteps/copies + 1)
+	for work := int64(0); work < budget && samples < pilotSamples && ctx.Err() == nil; runs++ {
+		steps, finished := r.attempt(ctx, min(deadline, budget-work))
+		if ticks += steps; finished {
+			samples++
+		}
+		work += steps + 1 + int64(sampler.Size()/(16*copies)) // clearing a memory is work too
+	}
+	return ticks, runs, samples
 }

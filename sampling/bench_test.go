@@ -50,11 +50,16 @@ func BenchmarkMeanTicks(b *testing.B) {
 	for name, c := range tickTargets(b) {
 		n := c.N()
 		for _, o := range []Options{{}, {Odds: 2}, {Odds: n / 2}, {Odds: 4 * n}, {Queue: 4}, {Queue: 16}, {Queue: maxQueue}} {
-			b.Run(fmt.Sprintf("%s/odds=%d/queue=%d", name, o.Odds, o.Queue), func(b *testing.B) {
-				samples := draw(b, c, mustNew(b, Default, n, o), Run{Count: b.N, Seed: 1})
-				require.Len(b, samples, b.N)
-				b.ReportMetric(meanTicks(samples), "ticks/op")
-			})
+			for _, algorithm := range []string{Default, "shared-popping", "propp-wilson"} {
+				if mustLookup(b, algorithm).Check(o, Run{}) != nil {
+					continue
+				}
+				b.Run(fmt.Sprintf("%s/%s/odds=%d/queue=%d", algorithm, name, o.Odds, o.Queue), func(b *testing.B) {
+					samples := draw(b, c, mustNew(b, algorithm, n, o), Run{Count: b.N, Seed: 1})
+					require.Len(b, samples, b.N)
+					b.ReportMetric(meanTicks(samples), "ticks/op")
+				})
+			}
 		}
 	}
 }

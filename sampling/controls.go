@@ -1,10 +1,17 @@
 package sampling
 
+import (
+	"strings"
+)
+
 // Controls lists natural variants of the samplers that are wrong.
 // Each differs from its original in one step, and an audit must find it biased.
 func Controls() []Algorithm {
 	control := func(name, summary string, build func(n int, o Options) Sampler) Algorithm {
-		return Algorithm{Name: name, Summary: summary, Passive: true, Trees: true, build: build}
+		family, _, _ := strings.Cut(name, "/")
+		a, _ := Lookup(family)
+		a.Name, a.Summary, a.Build, a.Exact, a.Interruptible, a.Needs = name, summary, build, false, false, 0
+		return a
 	}
 	return []Algorithm{
 		control("crank-fill-4.1/no-event-b", "the first copy need not hold in the first state",
@@ -19,10 +26,16 @@ func Controls() []Algorithm {
 			func(n int, o Options) Sampler { return dropsOldest{newPopping(n, o)} }),
 		control("passive-popping/wilson-order", "one request at a time, along Wilson's walk",
 			func(n int, o Options) Sampler { return wilsonOrder{newWilson(n, o)} }),
+		control("shared-popping/keep-queues", "a failed attempt leaves its draws waiting",
+			func(n int, o Options) Sampler {
+				s := newSharedPopping(n, o)
+				s.forgets = false
+				return s
+			}),
 		{Name: "cftp/future", Summary: "couples into the future", Needs: Aperiodic,
-			build: func(n int, _ Options) Sampler { return intoTheFuture{n} }},
+			Build: func(n int, _ Options) Sampler { return intoTheFuture{n} }},
 		{Name: "cftp/fresh", Summary: "draws fresh maps at each doubling", Needs: Aperiodic,
-			build: func(n int, _ Options) Sampler { return cftp{n: n, afresh: true} }},
+			Build: func(n int, _ Options) Sampler { return cftp{n: n, afresh: true} }},
 	}
 }
 

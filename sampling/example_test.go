@@ -2,6 +2,7 @@ package sampling_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/polycheck/polycheck/chain"
@@ -9,21 +10,27 @@ import (
 )
 
 // The Land of Oz has the stationary law (2/5, 1/5, 2/5).
-func ExampleSimulator_Samples() {
+func ExampleDraw() {
 	oz, _ := chain.FromWeights([][]int64{{2, 1, 1}, {1, 0, 1}, {1, 1, 2}})
-	algorithm, _ := sampling.Lookup(sampling.Default)
-	sampler, _ := algorithm.New(oz.N(), sampling.Options{})
-
+	samples, err := sampling.Draw(context.Background(), oz, sampling.Run{Count: 10000, Seed: 1})
+	if err != nil {
+		panic(err)
+	}
 	share := make([]float64, oz.N())
-	run := sampling.Run{Count: 10000, Seed: 1}
-	for sample, err := range sampling.NewSimulator(oz).Samples(context.Background(), sampler, run) {
-		if err != nil {
-			panic(err)
-		}
-		share[sample.State] += 1 / float64(run.Count)
+	for _, sample := range samples {
+		share[sample.State] += 1 / float64(len(samples))
 	}
 	fmt.Printf("%.1f\n", share)
 	// Output: [0.4 0.2 0.4]
+}
+
+// A chain on which the sampler would never finish is refused.
+func ExampleAlgorithm_Plan() {
+	algorithm, _ := sampling.Lookup("shared-popping")
+	trap, _ := chain.FromWeights([][]int64{{1, 1}, {0, 1}})
+	_, err := algorithm.Plan(context.Background(), trap, sampling.Options{}, sampling.Run{Count: 1})
+	fmt.Println(errors.Is(err, sampling.ErrReducible))
+	// Output: true
 }
 
 // A watcher needs the number of states, and no matrix.

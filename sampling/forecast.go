@@ -42,7 +42,8 @@ func (f Forecast) Hopeless() bool { return f.Steps().Cmp(big.NewFloat(hopelessSt
 // [Algorithm.Prepare]. For Algorithms 4.1 and 4.3 it is the length of a window
 // over its long-run success rate, and for Wilson's algorithm with a root it is
 // the mean itself. The rest come from passage times and give the order of
-// magnitude: TestForecastsMatchSimulation measures their factors.
+// magnitude: TestForecastsMatchSimulation measures their factors. A sampler from
+// another package is given a pilot run.
 func (a Algorithm) Forecast(ctx context.Context, c *chain.Chain, o Options) (Forecast, error) {
 	sampler, err := a.New(c.N(), o)
 	if err != nil {
@@ -80,6 +81,10 @@ func (a Algorithm) Forecast(ctx context.Context, c *chain.Chain, o Options) (For
 		f.Basis = "the success rate of a round"
 	case popping:
 		scale(longest, 2.5*harmonic)
+	case sharedPopping:
+		scale(longest, 2*harmonic/float64(min(f.Copies, c.N())))
+	case proppWilson:
+		scale(longest, 4*harmonic)
 	case twoCopy:
 		scale(longest, 3*n*harmonic)
 	case aldousBroder:
@@ -88,7 +93,7 @@ func (a Algorithm) Forecast(ctx context.Context, c *chain.Chain, o Options) (For
 		if scale(t.visits, 1); !o.Rooted {
 			scale(t.visits, 3)
 		}
-	default:
+	case cftp, fill, intoTheFuture:
 		// Coupling from the past and its kin follow every state until all have met.
 		meeting, atLeast, err := meetingTime(ctx, c, t)
 		if err != nil {
@@ -99,6 +104,10 @@ func (a Algorithm) Forecast(ctx context.Context, c *chain.Chain, o Options) (For
 			scale(meeting, 6*n) // Fill's algorithm draws each horizon afresh
 		}
 		f.AtLeast = f.AtLeast || atLeast
+	default:
+		ticks, _, samples := pilot(ctx, c, sampler, Run{}, math.MaxInt64)
+		f.Ticks, f.Basis, f.AtLeast = big.NewFloat(max(1, float64(ticks)/float64(max(samples, 1)))), "a pilot run", samples == 0
+		return f, ctx.Err()
 	}
 	f.Ticks = exp(logTicks)
 	return f, nil

@@ -12,7 +12,7 @@ package sampling
 // Propp and Wilson show that the tree is independent of the cycles popped above
 // it. When a draw arrives depends only on the earlier draws for the same state,
 // which are popped ones; so the tree is independent of the time as well. The
-// full proof is in docs/samplers.md, and controls.go has four natural changes
+// full proof is in docs/why.md, and controls.go has four natural changes
 // that each break it.
 
 // defaultQueue is the length of a queue. A slow chain brings its draws in long
@@ -30,20 +30,31 @@ const maxHalvings = 30
 type popping struct {
 	treeMemory
 	copies, queue int
-	odds          int // 1/ε in the first attempt
+	odds []int // 1/ε after each number of failed attempts; the last goes for all later ones
+	forgets       bool // a failure also empties the queues
 }
 
 // The counters, as offsets past the arrows.
 const (
 	popSettled  = iota // the states that are roots or have arrows
 	popRooted          // 1 if there is a root
-	popHalvings        // the attempts that have failed
+	popFailures        // the attempts that have failed
 	popCounters
 )
 
 // firstOdds is 1/ε in the first attempt. One root is expected among the first N
 // draws, which BenchmarkMeanTicks finds best, or as good as any.
 func firstOdds(n int) int { return n }
+
+// rising is a schedule of 1/ε that grows by a factor of num/den, until it has
+// doubled maxHalvings times.
+func rising(first, num, den int) []int {
+	odds := []int{first}
+	for last := first; last < first<<maxHalvings; odds = append(odds, last) {
+		last = (last*num + den - 1) / den
+	}
+	return odds
+}
 
 func (s popping) Size() int   { return s.n*(2+s.queue) + popCounters }
 func (s popping) Copies() int { return s.copies }
@@ -82,7 +93,7 @@ func (s popping) take(m Memory, i int) int {
 
 // toss turns a draw into an arrow or, with probability ε, into rootMark.
 func (s popping) toss(m Memory, draw int, coins Coins) int {
-	if coins.OneIn(s.odds << m[s.n+popHalvings]) {
+	if coins.OneIn(s.odds[m[s.n+popFailures]]) {
 		return rootMark
 	}
 	return draw + 1
@@ -111,7 +122,10 @@ func (s popping) point(m Memory, i, arrow int) bool {
 		if count[popRooted] == 1 {
 			clear(a)
 			count[popSettled], count[popRooted] = 0, 0
-			count[popHalvings] = min(count[popHalvings]+1, maxHalvings)
+			count[popFailures] = min(count[popFailures]+1, len(s.odds)-1)
+			if s.forgets {
+				clear(m[s.n+popCounters:])
+			}
 			return false
 		}
 		count[popRooted] = 1

@@ -46,7 +46,7 @@ func (a Algorithm) Prepare(c *chain.Chain, o Options) (adapted *chain.Chain, not
 	}
 	if (!o.Rooted || a.Needs&Reversible != 0) && !c.Irreducible() {
 		from, to := separated(c)
-		return nil, nil, fmt.Errorf("%w: state %s cannot reach state %s, and %s needs every state to reach every other (polycheck stationary lists the classes)",
+		return nil, nil, fmt.Errorf("%w: state %s cannot reach state %s, and %s needs every state to reach every other",
 			ErrReducible, states[from], states[to], a.Name)
 	}
 	for j := 0; a.Needs&AssumptionA != 0 && j < c.N(); j++ {
@@ -61,6 +61,11 @@ func (a Algorithm) Prepare(c *chain.Chain, o Options) (adapted *chain.Chain, not
 			instead = "cycle-popping"
 		}
 		return nil, nil, fmt.Errorf("%w, so %s would be biased; %s works on any irreducible chain", ErrNotReversible, a.Name, instead)
+	}
+	if a.Fits != nil {
+		if err := a.Fits(c); err != nil {
+			return nil, nil, err
+		}
 	}
 	return c, notes, nil
 }

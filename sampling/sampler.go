@@ -1,18 +1,3 @@
-// Package sampling draws exactly from the stationary law of a Markov chain, and
-// from its law on spanning trees.
-//
-// Each sampler is written once. It is immutable, knows only the number of
-// states, and keeps all that changes in a [Memory] that its driver owns. A
-// [Passive] sampler watches copies of the chain and cannot steer them; an
-// [Active] one asks for a step from any state it likes. All other randomness
-// comes through [Coins]. So the same code serves three drivers: a [Simulator],
-// a [Watcher] of recorded trajectories, and package audit, which replays every
-// step and coin.
-//
-// A sampler is exact if its output has the law π, and interruptible if it has
-// that law given the time it took, so that slow runs may be thrown away.
-//
-// States count from 0. A tree gives each state's parent, and -1 at the root.
 package sampling
 
 // Memory is all that a run remembers between ticks. A run starts with Size

@@ -19,6 +19,7 @@ type Run struct {
 	// MaxSteps, if positive, abandons a run that takes more ticks, and starts
 	// another. That biases a sampler that is not interruptible.
 	MaxSteps int64
+	Force    bool // let [Algorithm.Plan] start a run that looks hopeless
 }
 
 const (
@@ -32,7 +33,7 @@ const (
 // Samples draws run.Count samples on all cores, and yields them in order. The
 // k-th uses stream k of the seed alone, so the cores make no difference to it.
 // The only error is the context's. Samples never ends on a chain that its
-// sampler cannot finish on: [Algorithm.Prepare] refuses those.
+// sampler cannot finish on: [Draw] and [Algorithm.Plan] refuse those.
 func (s *Simulator) Samples(ctx context.Context, sampler Sampler, run Run) iter.Seq2[Sample, error] {
 	return func(yield func(Sample, error) bool) {
 		workers := make([]*runner, runtime.GOMAXPROCS(0))

@@ -48,7 +48,7 @@ Wrong variants, to see an audit fail:` + algorithmHelp(sampling.Controls()),
 	var cfg audit.Config
 	flags.IntVar(&cfg.Horizon, "horizon", 0, "the last time `K`")
 	flags.Int64Var(&cfg.Budget, "budget", audit.DefaultBudget, "the most ticks of the sampler to replay")
-	start := flags.StringSlice("start", nil, "the states `A,B,…` in which the copies start, or one for all (default: the first)")
+	start := startFlag(cmd)
 	asJSON := jsonFlag(cmd)
 	requirePositive(cmd, "budget")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -65,7 +65,7 @@ Wrong variants, to see an audit fail:` + algorithmHelp(sampling.Controls()),
 		if err != nil {
 			return err
 		}
-		if cfg.Start, err = auditStart(c, sampler, *start); err != nil {
+		if cfg.Start, err = auditStart(c, sampler, start); err != nil {
 			return err
 		}
 		bar := newProgress(cmd)
@@ -117,22 +117,13 @@ func auditSubject(cmd *cobra.Command, in *samplerInput, a sampling.Algorithm, pa
 }
 
 // auditStart gives each copy's first state, or nil for an active sampler.
-func auditStart(c *chain.Chain, sampler sampling.Sampler, names []string) ([]int, error) {
+func auditStart(c *chain.Chain, sampler sampling.Sampler, start *startNames) ([]int, error) {
 	p, passive := sampler.(sampling.Passive)
 	switch {
-	case !passive && len(names) > 0:
+	case !passive && len(*start) > 0:
 		return nil, errors.New("--start is for the passive samplers; an active one chooses where to step from")
 	case !passive:
 		return nil, nil
-	case len(names) > 1 && len(names) != p.Copies():
-		return nil, fmt.Errorf("--start names %d states, and the number of copies is %d: give one for each, or one for all", len(names), p.Copies())
 	}
-	start := make([]int, p.Copies())
-	for l := 0; len(names) > 0 && l < len(start); l++ {
-		var err error
-		if start[l], err = stateIndex(c, "--start", names[l%len(names)]); err != nil {
-			return nil, err
-		}
-	}
-	return start, nil
+	return start.states(c, p.Copies())
 }

@@ -39,7 +39,7 @@ Algorithms:` + algorithmHelp(sampling.Algorithms()),
 	var run sampling.Run
 	flags.IntVarP(&run.Count, "count", "n", 1, "the number of samples")
 	flags.Int64Var(&run.MaxSteps, "max-steps", 0, "abandon a run after `K` ticks, and start another")
-	force := flags.Bool("force", false, "start even a run that looks hopeless")
+	flags.BoolVar(&run.Force, "force", false, "start even a run that looks hopeless")
 	seed, asJSON := seedFlag(cmd), jsonFlag(cmd)
 	requirePositive(cmd, "count", "max-steps")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -50,17 +50,19 @@ Algorithms:` + algorithmHelp(sampling.Algorithms()),
 		if err != nil {
 			return err
 		}
-		c, err := samplePreflight(cmd, in, a, args[0], run, *force)
+		c, err := in.load(cmd, a, args[0])
 		if err != nil {
 			return err
 		}
-		sampler, err := a.New(c.N(), in.options)
+		run.Trees = in.tree
+		plan, err := a.Plan(cmd.Context(), c, in.options, run)
 		if err != nil {
-			return err
+			return sampleAdvice(cmd, err, a, c, in.options, run)
 		}
-		run.Seed, run.Trees = seed(), in.tree
-		out := newSampleWriter(cmd, a.Name, run.Seed, c.States(), in.tree, *asJSON)
-		if err := sampleAll(cmd, sampling.NewSimulator(c), sampler, run, out); err != nil {
+		note(cmd, plan.Notes...)
+		plan.Seed = seed()
+		out := newSampleWriter(cmd, a.Name, plan.Seed, c.States(), in.tree, *asJSON)
+		if err := sampleAll(cmd, plan, run, out); err != nil {
 			return err
 		}
 		if run.MaxSteps > 0 {
@@ -72,32 +74,22 @@ Algorithms:` + algorithmHelp(sampling.Algorithms()),
 	return cmd
 }
 
-// samplePreflight returns the chain to run on, if the run is sound and affordable.
-func samplePreflight(cmd *cobra.Command, in *samplerInput, a sampling.Algorithm, path string, run sampling.Run, force bool) (*chain.Chain, error) {
-	c, err := in.load(cmd, a, path)
-	if err != nil {
-		return nil, err
+// sampleAdvice adds to a refusal the flag or command that gets past it.
+func sampleAdvice(cmd *cobra.Command, err error, a sampling.Algorithm, c *chain.Chain, o sampling.Options, run sampling.Run) error {
+	var advice string
+	switch {
+	case errors.Is(err, sampling.ErrNeedsRoot):
+		advice = "--root STATE gives one"
+	case errors.Is(err, sampling.ErrReducible):
+		advice = "polycheck stationary lists the classes"
+	case !errors.Is(err, sampling.ErrHopeless):
+		return err
+	case run.MaxSteps > 0:
+		advice = "raise --max-steps; --force starts it anyway"
+	default:
+		advice = sampleAlternative(cmd, a, c, o, run.Count) + "--force starts it anyway"
 	}
-	c, notes, err := a.Prepare(c, in.options)
-	if err != nil {
-		return nil, err
-	}
-	if !a.Exact {
-		notes = append(notes, a.Name+" is not exact: its samples have the law of the chain at a fixed time")
-	}
-	note(cmd, notes...)
-	if err = a.Afford(cmd.Context(), c, in.options, run); !errors.Is(err, sampling.ErrHopeless) {
-		return c, err
-	}
-	if force {
-		note(cmd, err.Error())
-		return c, nil
-	}
-	advice := "raise --max-steps; "
-	if run.MaxSteps == 0 {
-		advice = sampleAlternative(cmd, a, c, in.options, run.Count)
-	}
-	return nil, fmt.Errorf("%w\n%s--force starts it anyway", err, advice)
+	return fmt.Errorf("%w\n%s", err, advice)
 }
 
 // sampleAlternative names a cheaper algorithm, if there is one.
@@ -115,13 +107,13 @@ func sampleAlternative(cmd *cobra.Command, a sampling.Algorithm, c *chain.Chain,
 // sampleSlowTicks is a sample long enough in coming to be printed at once.
 const sampleSlowTicks = 1 << 14
 
-func sampleAll(cmd *cobra.Command, sim *sampling.Simulator, sampler sampling.Sampler, run sampling.Run, out *sampleWriter) error {
+func sampleAll(cmd *cobra.Command, plan *sampling.Plan, run sampling.Run, out *sampleWriter) error {
 	total := int64(run.Count)
 	bar := newProgress(cmd)
 	defer bar.done()
 	// On a terminal, the samples themselves show progress.
 	visible := out.csv != nil && term.IsTerminal(int(os.Stdout.Fd()))
-	for s, err := range sim.Samples(cmd.Context(), sampler, run) {
+	for s, err := range plan.Samples(cmd.Context()) {
 		if visible {
 			bar.done()
 		}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,9 +14,6 @@ import (
 	"github.com/polycheck/polycheck/internal/words"
 	"github.com/polycheck/polycheck/sampling"
 )
-
-// maxSamplerCopies bounds --copies, which is only worth a few times N.
-const maxSamplerCopies = 1_000_000
 
 // A samplerInput is what sample and audit share: the chain, and the sampler's options.
 type samplerInput struct {
@@ -32,8 +28,8 @@ func samplerFlags(cmd *cobra.Command) *samplerInput {
 	flags.BoolVar(&in.tree, "tree", false, "give the whole spanning tree, and not only its root")
 	flags.StringVar(&in.root, "root", "", "draw trees towards this `STATE`; implies --tree")
 	flags.BoolVar(&in.undirected, "undirected", false, "each edge in FILE runs both ways")
-	flags.IntVar(&in.options.Copies, "copies", 0, "the copies that passive-popping or random-map watches (default N)")
-	flags.IntVar(&in.options.Queue, "queue", 0, "the draws that passive-popping keeps for a state (default 8N, up to 256)")
+	flags.IntVar(&in.options.Copies, "copies", 0, "watch `M` copies, if more than the algorithm needs")
+	flags.IntVar(&in.options.Queue, "queue", 0, "the draws that popping keeps for a state (default 8N, up to 256)")
 	flags.IntVar(&in.options.Length, "length", 0, "the ticks that naive waits (default 2N)")
 	requirePositive(cmd, "copies", "queue", "length")
 	return in
@@ -42,26 +38,8 @@ func samplerFlags(cmd *cobra.Command) *samplerInput {
 // check refuses the flags that the algorithm would ignore.
 func (in *samplerInput) check(cmd *cobra.Command, a sampling.Algorithm) error {
 	in.options.Rooted = cmd.Flags().Changed("root")
-	if in.tree = in.tree || in.options.Rooted; in.tree && !a.Trees {
-		return fmt.Errorf("%s draws a state, and no tree; %s and cycle-popping draw trees", a.Name, sampling.Default)
-	}
-	family, _, _ := strings.Cut(a.Name, "/")
-	for _, f := range []struct {
-		flag  string
-		users []string
-	}{
-		{"copies", []string{"passive-popping", "random-map"}},
-		{"queue", []string{"passive-popping"}},
-		{"length", []string{"naive"}},
-	} {
-		if cmd.Flags().Changed(f.flag) && !slices.Contains(f.users, family) {
-			return fmt.Errorf("--%s is for %s, not %s", f.flag, strings.Join(f.users, " and "), a.Name)
-		}
-	}
-	if in.options.Copies > maxSamplerCopies {
-		return fmt.Errorf("--copies must be at most %d", maxSamplerCopies)
-	}
-	return nil
+	in.tree = in.tree || in.options.Rooted
+	return a.Check(in.options, sampling.Run{Trees: in.tree})
 }
 
 // load checks the flags, reads the chain and finds the root in it.
