@@ -19,38 +19,6 @@ func BothWays(edges []Edge) []Edge {
 	return both
 }
 
-// An AsymmetryError names two states whose edges differ with the direction.
-type AsymmetryError struct{ From, To int }
-
-func (e AsymmetryError) Error() string {
-	return fmt.Sprintf("the edges from state %d to state %d differ from those back", e.From, e.To)
-}
-
-// OneWay returns each edge of an undirected graph once, from a list such as a
-// symmetric matrix, which may give it in both directions. If it does, they must
-// agree, or the error is an [AsymmetryError].
-func OneWay(edges []Edge) ([]Edge, error) {
-	weights := map[[2]int][]string{}
-	for _, e := range edges {
-		ends := [2]int{e.From, e.To}
-		weights[ends] = append(weights[ends], e.Weight.String())
-	}
-	for _, parallel := range weights {
-		slices.Sort(parallel)
-	}
-	var once []Edge
-	for _, e := range edges {
-		back := weights[[2]int{e.To, e.From}]
-		if back != nil && !slices.Equal(back, weights[[2]int{e.From, e.To}]) {
-			return nil, AsymmetryError{e.From, e.To}
-		}
-		if back == nil || e.From <= e.To {
-			once = append(once, e)
-		}
-	}
-	return once, nil
-}
-
 // NameEdges gives a new variable to each edge whose Weight is zero, in place.
 //
 // The variable is named after the edge's states: p21 if all are single digits,

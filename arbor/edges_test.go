@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/polycheck/polycheck/poly"
 )
@@ -25,15 +24,6 @@ func TestNameEdges(t *testing.T) {
 			assert.Equal(t, want, edges[k].Weight.String())
 		}
 	}
-}
-
-func TestOneWay(t *testing.T) {
-	a, b := poly.Var("a"), poly.Var("b")
-	once, err := OneWay([]Edge{{From: 0, To: 1, Weight: a}, {From: 0, To: 1, Weight: b}, {From: 1, To: 0, Weight: b}, {From: 1, To: 0, Weight: a}, {From: 2, To: 1, Weight: a}})
-	require.NoError(t, err)
-	assert.Equal(t, []Edge{{From: 0, To: 1, Weight: a}, {From: 0, To: 1, Weight: b}, {From: 2, To: 1, Weight: a}}, once)
-	_, err = OneWay([]Edge{{From: 0, To: 1, Weight: a}, {From: 1, To: 0, Weight: b}})
-	assert.Equal(t, AsymmetryError{0, 1}, err)
 }
 
 // Euler's seven bridges have 21 spanning trees.

@@ -1,12 +1,3 @@
-// Package chainfile reads a Markov chain, or a weighted graph, from the file in
-// which its user already has it: a table, a workbook, JSON, an edge list,
-// Matrix Market, PRISM, DOT, or observed sequences.
-//
-// Reading has two stages. [Read] gives the states and the edges with their
-// weights as written, decimals as exact rationals. [File.Chain] decides whether
-// those are probabilities, counts or rates. Where two readings of a file would
-// give different answers, both stages refuse, naming the place and the option
-// that settles it. Messages spell options as polycheck's flags.
 package chainfile
 
 import (
@@ -20,7 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
+	"github.com/polycheck/polycheck/poly"
 )
 
 // The limits on a file.
@@ -53,7 +46,19 @@ type Options struct {
 	Decimal    string   // "point" or "comma", for numbers such as 1,250
 	Sequences  string   // "rows" or "columns": which way a table of sequences runs
 	Spellings  string   // "merge" or "keep": whether sun, Sun and "sun." are one state
+
+	Undirected bool                 // every edge runs both ways; if it is given both ways, the two must agree and count once
+	Set        map[string]poly.Poly // values for some or all of the variables
 }
+
+// use names an option in a message.
+func use(name string, values ...string) job.Option {
+	return job.Option{Name: name, Value: strings.Join(values, ",")}
+}
+
+func useAs(kind string) job.Option { return use("As", kind) }
+
+var useSet, useTranspose = use("Set"), use("Transpose")
 
 // Formats lists the values of Options.Format.
 func Formats() []string { return []string{"table", "edges", "xlsx", "json", "mtx", "tra", "dot"} }
@@ -67,27 +72,55 @@ func Read(ctx context.Context, in io.Reader, opt Options) (*File, error) {
 		return nil, err
 	}
 	r := newReader(ctx, opt)
-	if err := r.read(in); err != nil {
-		return nil, r.file.named(err)
+	err := r.read(in)
+	if err == nil {
+		err = r.finish()
+	}
+	if err != nil {
+		return nil, r.file.refuse(ctx, err, ErrUnreadable)
 	}
 	return r.file, nil
+}
+
+// finish applies the options that mean the same for every format.
+func (r *reader) finish() error {
+	f := r.file
+	if len(f.States) == 0 {
+		return errors.New("the file has no states")
+	}
+	if r.opt.As == Sequence {
+		slices.SortFunc(f.entries, func(a, b entry) int { return int(cmp.Or(a.from-b.from, a.to-b.to)) })
+		r.note("the chain is an estimate from these counts, and so is all that follows from it")
+	}
+	for k := 0; r.opt.Transpose && k < len(f.entries); k++ {
+		f.entries[k] = f.entries[k].reversed()
+	}
+	if len(r.opt.Set) > 0 {
+		if err := f.substitute(r.ctx, r.opt.Set); err != nil {
+			return err
+		}
+	}
+	if r.opt.Undirected && !f.Undirected {
+		return r.undirect()
+	}
+	return nil
 }
 
 // check validates the options, and spells the format in the one way.
 func (o *Options) check() error {
 	o.Format = cmp.Or(formatOf(o.Format), o.Format)
 	for _, choice := range []struct {
-		flag, value string
+		name, value string
 		allowed     []string
 	}{
-		{"--format", o.Format, Formats()},
-		{"--as", o.As, Kinds()},
-		{"--decimal", o.Decimal, []string{"point", "comma"}},
-		{"--spellings", o.Spellings, []string{"merge", "keep"}},
-		{"--sequences", o.Sequences, []string{"rows", "columns"}},
+		{"Format", o.Format, Formats()},
+		{"As", o.As, Kinds()},
+		{"Decimal", o.Decimal, []string{"point", "comma"}},
+		{"Spellings", o.Spellings, []string{"merge", "keep"}},
+		{"Sequences", o.Sequences, []string{"rows", "columns"}},
 	} {
 		if choice.value != "" && !slices.Contains(choice.allowed, choice.value) {
-			return fmt.Errorf("%s must be one of %s, not %q", choice.flag, strings.Join(choice.allowed, ", "), choice.value)
+			return job.Advise("%v must be one of %s, not %q", use(choice.name), strings.Join(choice.allowed, ", "), choice.value)
 		}
 	}
 	switch {
@@ -95,6 +128,8 @@ func (o *Options) check() error {
 		return fmt.Errorf("--columns takes at most three columns, not %d", len(o.Columns))
 	case o.Sequences != "" && o.As != Sequence:
 		return errors.New("--sequences needs --as sequence")
+	case o.Undirected && o.As == Sequence:
+		return job.Advise("time runs one way in a sequence: leave out %v", use("Undirected"))
 	case o.Transpose && o.As == Sequence:
 		return errors.New("--transpose would reverse time in a sequence; if each column is a sequence, use --sequences columns")
 	}
@@ -129,26 +164,12 @@ func (r *reader) read(in io.Reader) error {
 		return err
 	}
 	if len(data) > MaxBytes {
-		return fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
+		return job.Limit("the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
 	if r.opt.Format == "xlsx" || r.opt.Format == "" && bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		err = r.workbook(data)
-	} else {
-		err = r.text(data)
+		return r.workbook(data)
 	}
-	if err != nil {
-		return err
-	}
-	if len(r.file.States) == 0 {
-		return errors.New("the file has no states")
-	}
-	if r.opt.Transpose {
-		for k := range r.file.Edges {
-			e := &r.file.Edges[k]
-			e.From, e.To = e.To, e.From
-		}
-	}
-	return nil
+	return r.text(data)
 }
 
 func (r *reader) text(data []byte) error {

@@ -7,11 +7,6 @@ import (
 	"github.com/polycheck/polycheck/internal/tabular"
 )
 
-const totalNames = "total totals sum sums grandtotal rowsum rowsums colsum colsums rowtotal columntotal " +
-	"summe gesamt totaal totale somme итого всего 合计 合計"
-
-func isTotal(cell string) bool { return len(tabular.Find([]string{cell}, totalNames)) > 0 }
-
 // withoutDecoration removes totals, and the word "from" beside or above the labels.
 func (t *table) withoutDecoration(rows []row) []row {
 	if len(rows) < 3 {

@@ -269,5 +269,5 @@ func (d *dotGraph) sameValue(a, b string) bool {
 	}
 	x, errX := d.numbers.parse(d.ctx, a)
 	y, errY := d.numbers.parse(d.ctx, b)
-	return errX == nil && errY == nil && x.number != nil && y.number != nil && x.number.Cmp(y.number) == 0
+	return errX == nil && errY == nil && d.numbers.poly(x).Equal(d.numbers.poly(y))
 }

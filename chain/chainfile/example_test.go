@@ -15,9 +15,8 @@ func ExampleRead() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, e := range f.Edges {
-		weight, _ := e.Weight()
-		fmt.Println(f.States[e.From], f.States[e.To], weight)
+	for _, e := range f.Edges() {
+		fmt.Println(f.States[e.From], f.States[e.To], e.Weight)
 	}
 	// Output:
 	// idle busy 1/10

@@ -2,59 +2,70 @@ package chainfile
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"math/big"
 	"slices"
 	"strconv"
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
-	"github.com/polycheck/polycheck/poly"
 )
 
-// A File is a graph as it was written. Edges may share their numbers, so a
-// caller must not change them.
+var (
+	// ErrUnreadable is wrapped by Read's refusal of a file that is damaged or ambiguous.
+	// Weights that make no chain are refused later, with chain.ErrInvalid.
+	ErrUnreadable = errors.New("the file cannot be understood")
+	// ErrTooLarge is wrapped instead if the file is past a limit.
+	ErrTooLarge = job.ErrTooLarge
+)
+
+// An OptionError is a refusal that one of the Options would settle, and lists them.
+type OptionError = job.OptionError
+
+// A refusal is an error of a named kind, which its message does not repeat.
+type refusal struct{ cause, kind error }
+
+func (r refusal) Error() string   { return r.cause.Error() }
+func (r refusal) Unwrap() []error { return []error{r.cause, r.kind} }
+
+// A File is a graph as it was written.
 type File struct {
 	// States are in the order of a table's rows. Elsewhere they are in order of
 	// first mention, or in numerical order if all are whole numbers.
 	States []string
-	// Edges keep a list's loops, repeats and zeros. A table's zeros are not
-	// edges. The weights of a sequence are its counts.
-	Edges []Edge
-	// Undirected says that each edge is listed once, and runs both ways.
+	// Undirected says that every edge runs both ways, with one weight.
 	Undirected bool
 	// Notes tell the user of each choice made in reading.
 	Notes []string
 
+	entries  []entry // an undirected edge is here once
+	numbers  *numbers
 	opt      Options
 	style    style
 	declared string // what the file itself says that its numbers are
-	dense    bool   // every entry was written, so a zero may be a rounded one
+	dense    bool   // every entry was written, and the zeros are not kept
 }
 
-// An Edge runs between two states, given by their indices in File.States.
-type Edge struct {
-	From, To int
-	Number   *big.Rat // the weight, or nil if that is symbolic or absent
-
-	entry *entry
-	at    place
+// An entry is an edge and where it was written. It has no pointers, so that a
+// large table costs the collector nothing.
+type entry struct {
+	from, to int32
+	at       place
+	weight
 }
 
-// Weight returns the edge's weight, numeric or not, or false if it has none.
-func (e Edge) Weight() (poly.Poly, bool) {
-	switch {
-	case e.Number != nil:
-		return poly.Rat(e.Number), true
-	case e.entry != nil:
-		return e.entry.formula, true
+func (e entry) reversed() entry {
+	e.from, e.to = e.to, e.from
+	return e
+}
+
+// refuse starts an error with the file's name, and gives it a kind if it has none.
+func (f *File) refuse(ctx context.Context, err, kind error) error {
+	if !errors.Is(err, ErrTooLarge) && ctx.Err() == nil {
+		err = refusal{err, kind}
 	}
-	return poly.Poly{}, false
-}
-
-// named starts an error with the file's name.
-func (f *File) named(err error) error {
 	if f.opt.Name == "" {
 		return err
 	}
@@ -89,8 +100,8 @@ func (s style) place(at place) string {
 }
 
 // where names an edge by its place, if its format tells us that, and its ends.
-func (f *File) where(e Edge) string {
-	ends := fmt.Sprintf("from %s to %s", f.States[e.From], f.States[e.To])
+func (f *File) where(e entry) string {
+	ends := fmt.Sprintf("from %s to %s", f.States[e.from], f.States[e.to])
 	if e.at.line == 0 {
 		return "the edge " + ends
 	}
@@ -107,7 +118,8 @@ type reader struct {
 }
 
 func newReader(ctx context.Context, opt Options) *reader {
-	return &reader{ctx: ctx, opt: opt, file: &File{opt: opt}, index: map[string]int{}, numbers: newNumbers(opt.Decimal)}
+	f := &File{opt: opt, numbers: newNumbers(opt.Decimal)}
+	return &reader{ctx: ctx, opt: opt, file: f, index: map[string]int{}, numbers: f.numbers}
 }
 
 func (r *reader) note(format string, args ...any) {
@@ -116,7 +128,7 @@ func (r *reader) note(format string, args ...any) {
 
 // errorAt is an error about one cell.
 func (r *reader) errorAt(at place, format string, args ...any) error {
-	return fmt.Errorf("%s: %w", r.file.style.place(at), fmt.Errorf(format, args...))
+	return fmt.Errorf("%s: %w", r.file.style.place(at), job.Advise(format, args...))
 }
 
 // state returns the index of a state, which it adds if the name is new.
@@ -125,7 +137,7 @@ func (r *reader) state(name string) (int, error) {
 	i, known := r.index[name]
 	if !known {
 		if i = len(r.file.States); i == MaxStates {
-			return 0, fmt.Errorf("there are more states than the limit of %d", MaxStates)
+			return 0, job.Limit("there are more states than the limit of %d", MaxStates)
 		}
 		r.index[name] = i
 		r.file.States = append(r.file.States, name)
@@ -153,27 +165,31 @@ func numbered(n, first int) []string {
 	return names
 }
 
+var errTooManyEdges = job.Limit("there are more edges than the limit of %d", MaxEdges)
+
 // add records an edge with the weight written in a cell; "" is no weight.
-func (r *reader) add(from, to int, cell string, at place) error {
-	e := Edge{From: from, To: to, at: at}
-	if cell != "" {
-		var err error
-		if e.entry, err = r.numbers.parse(r.ctx, cell); err != nil {
-			return fmt.Errorf("%s: %w", r.file.where(e), err)
-		}
-		e.Number = e.entry.number
+func (r *reader) add(from, to int, cell string, at place) (err error) {
+	f, e := r.file, entry{from: int32(from), to: int32(to), at: at}
+	if e.weight, err = r.numbers.parse(r.ctx, cell); err == nil && from != to && e.sign < 0 {
+		err = r.numbers.errNegative(e.weight)
 	}
-	switch {
-	case e.Number != nil && e.Number.Sign() == 0 && r.file.dense:
+	switch n := len(f.entries); {
+	case err != nil:
+		return fmt.Errorf("%s: %w", f.where(e), err)
+	case f.dense && e.isZero():
 		return nil
-	case e.Number != nil && e.Number.Sign() < 0 && from != to:
-		return fmt.Errorf("%s: the entry %s is negative", r.file.where(e), cell)
-	case len(r.file.Edges) == MaxEdges:
-		return fmt.Errorf("there are more edges than the limit of %d", MaxEdges)
+	case !f.dense && n == MaxEdges:
+		return errTooManyEdges
+	case n == cap(f.entries):
+		f.entries = slices.Grow(f.entries, n) // append alone would copy a long list five times over
+	case n%4096 == 0:
+		err = r.ctx.Err()
 	}
-	if n := len(r.file.Edges); n == cap(r.file.Edges) {
-		r.file.Edges = slices.Grow(r.file.Edges, n) // append alone would copy a long list five times over
-	}
-	r.file.Edges = append(r.file.Edges, e)
-	return r.ctx.Err()
+	f.entries = append(f.entries, e)
+	return err
+}
+
+// count records that a transition was observed n > 0 times.
+func (r *reader) count(from, to int, n int64) {
+	r.file.entries = append(r.file.entries, entry{from: int32(from), to: int32(to), weight: whole(n)})
 }

@@ -41,9 +41,10 @@ func checkSound(t *testing.T, text string, opt options) {
 	states := slices.Sorted(slices.Values(file.States))
 	require.Len(t, slices.Compact(states), len(file.States))
 	require.NotEmpty(t, states[0])
-	for _, e := range file.Edges {
+	for _, e := range file.Edges() {
 		require.True(t, 0 <= min(e.From, e.To) && max(e.From, e.To) < len(states))
-		require.False(t, e.From != e.To && e.Number != nil && e.Number.Sign() < 0)
+		x, isNumber := e.Weight.Constant()
+		require.False(t, e.From != e.To && isNumber && x.Sign() < 0)
 	}
 	if len(states) < 1000 {
 		if reading, err := file.Chain(t.Context()); err == nil {

@@ -3,6 +3,7 @@ package chainfile_test
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/polycheck/polycheck/chain/chainfile"
+	"github.com/polycheck/polycheck/internal/job"
 )
 
 type options = chainfile.Options
@@ -47,10 +49,10 @@ func show(r *chainfile.Reading) string {
 // showGraph writes a file as "states | from>to:weight …".
 func showGraph(f *chainfile.File) string {
 	text := strings.Join(f.States, ",") + " |"
-	for _, e := range f.Edges {
+	for _, e := range f.Edges() {
 		text += fmt.Sprintf(" %s>%s", f.States[e.From], f.States[e.To])
-		if weight, ok := e.Weight(); ok {
-			text += ":" + strings.ReplaceAll(weight.String(), " ", "")
+		if !e.Weight.IsZero() {
+			text += ":" + strings.ReplaceAll(e.Weight.String(), " ", "")
 		}
 	}
 	return text
@@ -71,8 +73,9 @@ func (e example) check(t *testing.T) {
 		if err == nil {
 			t.Fatalf("read as %s", show(r))
 		}
+		assert.NotRegexp(t, `--[a-z]{2}`, err.Error(), "a library names no flag")
 		for part := range strings.SplitSeq(parts, "…") {
-			assert.ErrorContains(t, err, part)
+			assert.Contains(t, job.Respell(err, asFlag), part)
 		}
 		return
 	}
@@ -85,6 +88,10 @@ func (e example) check(t *testing.T) {
 	r, err := read(e.text, e.opt)
 	require.NoError(t, err)
 	assert.Equal(t, e.want, show(r))
+}
+
+func asFlag(o job.Option) string {
+	return strings.TrimSpace("-" + strings.ToLower(regexp.MustCompile(`[A-Z]`).ReplaceAllString(o.Name, "-$0")) + " " + o.Value)
 }
 
 func run(t *testing.T, examples []example) {

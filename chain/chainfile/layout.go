@@ -212,11 +212,11 @@ var arithmetic = tabular.Regexp(`^-.|\*|\^|\d *[-+] *[\pL(]|(^|\PL)\pL\d* *[-+] 
 
 // variables returns the variables of a formula, or nil if the cell is none.
 func (r *reader) variables(cell string) []string {
-	e, err := r.numbers.parse(r.ctx, cell)
-	if err != nil || e.number != nil {
+	w, err := r.numbers.parse(r.ctx, cell)
+	if err != nil || w.form != asFormula {
 		return nil
 	}
-	return e.formula.Vars()
+	return r.numbers.poly(w).Vars()
 }
 
 // sharesVariable reports whether the corner is a formula in the table's variables.

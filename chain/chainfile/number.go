@@ -2,10 +2,10 @@ package chainfile
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -13,41 +13,142 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
+	"github.com/polycheck/polycheck/internal/exact"
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/poly"
 )
 
-// An entry is the value of a cell, and how finely it was printed.
-type entry struct {
-	number  *big.Rat  // nil for a formula
-	formula poly.Poly // if number is nil
-	written notation
-	last    int // a decimal's or an integer's last digit is worth 10^last
+// A weight is the value of a cell, and how finely it was printed. Most are
+// sign·digits·10^last, which takes no allocation.
+type weight struct {
+	digits uint64 // or, if large, an index of numbers.large
+	last   int16  // a decimal's or an integer's last digit is worth 10^last
+	form   form
+	sign   int8 // 0 unless it is a number
+	large  bool
 }
 
-type notation int
+type form uint8
 
 const (
-	exactly   notation = iota // a fraction or an expression
-	asInteger                 // exact as a probability, but perhaps a rounded percentage
+	absent     form = iota
+	asFormula       // with a variable
+	asFraction      // or any other exact expression
+	asInteger       // exact as a probability, but perhaps a rounded percentage
 	asDecimal
 )
 
-// numbers reads the cells of one file.
+func whole(n int64) weight { return weight{digits: uint64(n), form: asInteger, sign: int8(min(n, 1))} }
+
+func (w weight) isZero() bool { return w.sign == 0 && w.form > asFormula }
+
+// numbers reads the cells of one file, and holds the values that are large.
 type numbers struct {
 	mark           byte             // the decimal mark, or 0 while it is unknown
 	cells          iter.Seq[string] // where to look for it, if a cell needs it
 	pointIsSuspect bool             // 1.250 may mean 1250
-	cache          map[string]*entry
-	size           int // of all that was parsed, in words
+	cache          map[string]weight
+	large          []value
+	size           int // of those, in words
 }
 
-// maxWords bounds the memory for weights, since "1e-9999" or "(a+b+c)^50" is
+type value struct {
+	number  *big.Rat // nil for a formula
+	formula poly.Poly
+}
+
+// maxWords bounds the memory for weights, since "1e-999" or "(a+b+c)^50" is
 // far larger than its text.
 const maxWords = 1 << 26
 
+var errTooManyWords = job.Limit("the entries, multiplied out, pass the limit of %d MiB", maxWords>>17)
+
 func newNumbers(decimal string) *numbers {
-	return &numbers{mark: map[string]byte{"point": '.', "comma": ','}[decimal], cache: map[string]*entry{}}
+	return &numbers{mark: map[string]byte{"point": '.', "comma": ','}[decimal], cache: map[string]weight{}}
+}
+
+func (p *numbers) keep(v value, w weight) (weight, error) {
+	if p.size += 16 * v.formula.Len(); v.number != nil {
+		p.size += len(v.number.Num().Bits()) + len(v.number.Denom().Bits())
+		w.sign = int8(v.number.Sign())
+	}
+	if p.size > maxWords {
+		return w, errTooManyWords
+	}
+	w.digits, w.large, p.large = uint64(len(p.large)), true, append(p.large, v)
+	return w, nil
+}
+
+func (p *numbers) keepFormula(formula poly.Poly) (weight, error) {
+	if x, ok := formula.Constant(); ok {
+		return p.keep(value{number: x}, weight{form: asFraction})
+	}
+	return p.keep(value{formula: formula}, weight{form: asFormula})
+}
+
+// rat returns a weight that is a number. The caller must not change it.
+func (p *numbers) rat(w weight) *big.Rat {
+	if w.large {
+		return p.large[w.digits].number
+	}
+	digits := new(big.Int).SetUint64(w.digits)
+	if w.sign < 0 {
+		digits.Neg(digits)
+	}
+	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(w.last, -w.last))), nil)
+	if w.last < 0 {
+		return new(big.Rat).SetFrac(digits, power)
+	}
+	return new(big.Rat).SetInt(digits.Mul(digits, power))
+}
+
+// poly returns any weight, and 0 for one that is absent.
+func (p *numbers) poly(w weight) poly.Poly {
+	if w.form == asFormula {
+		return p.large[w.digits].formula
+	}
+	return poly.Rat(p.rat(w))
+}
+
+func (p *numbers) errNegative(w weight) error {
+	x := p.rat(w)
+	if x.Cmp(big.NewRat(-1, 1e6)) > 0 {
+		return fmt.Errorf("the entry %s is negative; if that is only rounding, write 0", exact.Decimal(x, 2))
+	}
+	return fmt.Errorf("the entry %s is negative", exact.Format(x))
+}
+
+// scanShort reads what programs print, such as 12 and -2.5e-03, if its digits fit a word.
+func scanShort(s string) (w weight, ok bool) {
+	w = weight{form: asInteger, sign: 1}
+	i, point, last := 0, -1, 0
+	if s != "" && s[0] == '-' {
+		w.sign, i = -1, 1
+	}
+	for ; i < len(s); i++ {
+		if digit := s[i] - '0'; digit <= 9 && w.digits < 1e18 {
+			w.digits, ok = 10*w.digits+uint64(digit), true
+		} else if s[i] == '.' && point < 0 {
+			point = i
+		} else {
+			break
+		}
+	}
+	if point >= 0 {
+		w.form, last = asDecimal, point+1-i
+	}
+	if i < len(s) {
+		if s[i]|0x20 != 'e' || len(s) > i+5 {
+			return w, false
+		}
+		exponent, err := strconv.Atoi(s[i+1:])
+		w.form, last, ok = asDecimal, last+exponent, ok && err == nil
+	}
+	if w.last = int16(last); w.digits == 0 {
+		w.sign = 0
+	}
+	return w, ok && max(last, -last) <= maxDigits
 }
 
 // plain rewrites typeset signs and digits as they are typed.
@@ -118,7 +219,7 @@ func scanNumeral(s string) (n numeral, ok bool) {
 
 // isNumber reports whether a cell is written as a number, in any convention.
 func isNumber(cell string) bool {
-	if tabular.IsDigits(cell) {
+	if _, ok := scanShort(cell); ok {
 		return true
 	}
 	above, below, isFraction := strings.Cut(plain(cell), "/")
@@ -170,17 +271,16 @@ func (p *numbers) markFor(n numeral) (byte, error) {
 	case strings.Contains(n.digits, ".") && !p.pointIsSuspect:
 		return '.', nil
 	}
-	return 0, fmt.Errorf("%s may have decimals or thousands: name the decimal mark with --decimal point or --decimal comma", n.digits)
+	return 0, job.Advise("%s may have decimals or thousands: name the decimal mark with %v or %v", n.digits, use("Decimal", "point"), use("Decimal", "comma"))
 }
 
 var grouped = tabular.Regexp(`^[1-9]\d{0,2}((,\d{3})+|(\.\d{3})+|( \d{3})+|('\d{3})+)$`)
 
-func (p *numbers) decimal(n numeral) (*entry, error) {
+func (p *numbers) decimal(n numeral) (w weight, err error) {
 	mark, ambiguous := n.decimalMark()
 	if ambiguous {
-		var err error
 		if mark, err = p.markFor(n); err != nil {
-			return nil, err
+			return w, err
 		}
 	}
 	whole, decimals, hasMark := strings.Cut(n.digits, string(rune(mark)))
@@ -188,26 +288,29 @@ func (p *numbers) decimal(n numeral) (*entry, error) {
 		whole = strings.NewReplacer(",", "", ".", "", " ", "", "'", "").Replace(whole)
 	}
 	if !tabular.IsDigits(whole + decimals) {
-		return nil, fmt.Errorf("%s is not a number", tabular.Quote(n.digits))
+		return w, fmt.Errorf("%s is not a number", tabular.Quote(n.digits))
 	}
-	text := n.sign + whole + decimals
-	e := &entry{written: asInteger, last: -len(decimals)}
+	power, _ := strconv.ParseInt(n.exponent, 10, 31) // saturates, and is then past the limit
+	text, last, written := n.sign+whole+decimals, int(power)-len(decimals), asInteger
 	if hasMark || n.exponent != "" || n.percent {
-		e.written = asDecimal
+		written = asDecimal
 	}
 	if n.percent {
-		e.last -= 2
+		last -= 2
 	}
-	if n.exponent != "" {
-		power, _ := strconv.ParseInt(n.exponent, 10, 31) // saturates, and is then past the limit
-		e.last += int(power)
+	if max(last, -last, len(text)) > maxDigits {
+		return w, job.Limit("a number may have at most %d digits, counting those that its exponent adds", maxDigits)
 	}
-	if max(e.last, -e.last, len(text)) > maxDigits {
-		return nil, fmt.Errorf("a number may have at most %d digits, counting those that its exponent adds", maxDigits)
+	text += "e" + strconv.Itoa(last)
+	if short, ok := scanShort(text); ok {
+		short.form = written
+		return short, nil
 	}
-	var err error
-	e.number, err = poly.ParseNumber(text + "e" + strconv.Itoa(e.last))
-	return e, err
+	x, err := poly.ParseNumber(text)
+	if err != nil {
+		return w, err
+	}
+	return p.keep(value{number: x}, weight{form: written, last: int16(last)})
 }
 
 // maxDigits leaves room for any float64 printed in full.
@@ -215,63 +318,66 @@ const maxDigits = 2000
 
 var (
 	notFinite = tabular.Regexp(`(?i)^[-+]?(nan|na|n/a|n\.a\.?|<na>|null|none|nil|missing|inf|infinity|∞|true|false|#.*)$`)
-	remark    = tabular.Regexp(`\pL [\d.]`) // "about 0.5"
 	date      = tabular.Regexp(`(?i)^(\d+-\d\d?-\d+|\d+/\d\d?/\d+|\d\d?\.\d\d?\.\d+|\d\d?[-. ]+` + month + `([- ]\d+)?|` + month + `[- ]\d+)$`)
 )
 
 const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`
 
-// parse reads a cell that is not blank.
-func (p *numbers) parse(ctx context.Context, cell string) (*entry, error) {
-	if e, ok := p.cache[cell]; ok {
-		return e, nil
+// parse reads a cell. A blank one has no weight.
+func (p *numbers) parse(ctx context.Context, cell string) (weight, error) {
+	// Only 1.250 and its like can be short and yet depend on the rest of the file.
+	if w, ok := scanShort(cell); ok && (w.last != -3 || w.digits < 1000 || p.mark == '.') {
+		return w, nil
 	}
-	e, err := p.evaluate(ctx, cell)
-	if err != nil {
-		return nil, err
+	w, known := p.cache[cell]
+	if known || cell == "" {
+		return w, nil
 	}
-	if e.number != nil {
-		p.size += len(e.number.Num().Bits()) + len(e.number.Denom().Bits())
+	w, err := p.evaluate(ctx, cell)
+	if err == nil && len(p.cache) < 1<<14 {
+		p.cache[cell] = w
 	}
-	if p.size += 16 * e.formula.Len(); p.size > maxWords {
-		return nil, fmt.Errorf("the entries, multiplied out, pass the limit of %d MiB", maxWords>>17)
-	}
-	if len(p.cache) < 1<<14 {
-		p.cache[cell] = e
-	}
-	return e, nil
+	return w, err
 }
 
-func (p *numbers) evaluate(ctx context.Context, cell string) (*entry, error) {
+// notPolynomials are cells that the parser of polynomials would give a meaning that
+// their writers do not. Each complaint follows the cell.
+var notPolynomials = []struct {
+	pattern   func() *regexp.Regexp
+	complaint string
+}{
+	{date, "is a date, which is what a spreadsheet makes of a typed fraction: enter =1/2 rather than 1/2"},
+	{notFinite, "is not a number; if there is no such transition, write 0"},
+	{tabular.Regexp(`\pL [\d.]`), "is not a number; a product needs *"}, // about 0.5
+	{tabular.Regexp(`^[-+]?[\d.,]+([eE][-+]?\d+)? ?%? ?[(\[][^\pL]*[)\]]\**$|^[\d.,]+ ?\( ?\pL+ ?[=:]|^[\d.,]+ ?(±|\+/?-)`), "is a number with a remark, such as its error: keep the number alone; a product needs *"},
+	{tabular.Regexp(`^\([\d.,]+%?\)$`), "is in brackets, which may mark it as negative or doubtful: remove them"},
+	{tabular.Regexp(`^\d*\.\d+%? ?- ?\d*\.\d+%?$`), "is a range: give one number"},
+	{tabular.Regexp(`(^|[^\pL\d_])([kK]_?[-+]\d|\pL+_[-+])`), "may be the name of a rate constant: rename it, as in k_r1, or put spaces around the sign"},
+}
+
+func (p *numbers) evaluate(ctx context.Context, cell string) (weight, error) {
 	if isZeroSign(cell) {
-		return &entry{number: new(big.Rat)}, nil
+		return weight{form: asFraction}, nil
 	}
 	text := plain(cell)
 	if n, ok := scanNumeral(text); ok {
 		return p.decimal(n)
 	}
-	if above, below, _ := strings.Cut(text, "/"); tabular.IsDigits(above) && tabular.IsDigits(below) && len(text) <= maxDigits {
+	if above, below, _ := strings.Cut(text, "/"); tabular.IsDigits(above) && tabular.IsDigits(below) {
 		x, err := poly.ParseNumber(text)
-		return &entry{number: x}, err
+		if err != nil {
+			return weight{}, err
+		}
+		return p.keep(value{number: x}, weight{form: asFraction})
 	}
-	switch {
-	case remark().MatchString(text) && !date().MatchString(text):
-		return nil, fmt.Errorf("%s is not a number; a product needs *", tabular.Quote(cell))
-	case notFinite().MatchString(text):
-		return nil, fmt.Errorf("%s is not a number; if there is no such transition, write 0", tabular.Quote(cell))
-	case date().MatchString(text):
-		return nil, errDate(cell)
+	for _, not := range notPolynomials {
+		if not.pattern().MatchString(text) {
+			return weight{}, fmt.Errorf("%s %s", tabular.Quote(cell), not.complaint)
+		}
 	}
 	formula, err := poly.Parse(ctx, text)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not a number or a polynomial: %w", tabular.Quote(cell), err)
+		return weight{}, fmt.Errorf("%s is not a number or a polynomial: %w", tabular.Quote(cell), err)
 	}
-	if x, ok := formula.Constant(); ok {
-		return &entry{number: x}, nil
-	}
-	return &entry{formula: formula}, nil
-}
-
-func errDate(cell string) error {
-	return errors.New(tabular.Quote(cell) + " is a date, which is what a spreadsheet makes of a typed fraction: enter =1/2 rather than 1/2")
+	return p.keepFormula(formula)
 }

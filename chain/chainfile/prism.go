@@ -71,11 +71,11 @@ func (r *reader) prism(text string) error {
 		if err := r.transitions(line, first); err != nil {
 			return err
 		}
-		if len(r.file.Edges) > promised {
+		if len(r.file.entries) > promised {
 			return r.errSurplus(line.place(0), promised)
 		}
 	}
-	return checkCount(s, len(r.file.Edges), promised)
+	return checkCount(s, len(r.file.entries), promised)
 }
 
 // transitions reads one line, in either form.

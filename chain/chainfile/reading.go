@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
 	"slices"
 
 	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/poly"
 )
 
@@ -15,26 +15,49 @@ import (
 type Reading struct {
 	Numeric  *chain.Chain    // nil if an entry has a variable
 	Symbolic *chain.Symbolic // nil otherwise
-	As       string          // one of Kinds
+	As       string          // one of Kinds; from a Sequence, the chain is an estimate
 	Notes    []string        // the file's own, then those of this reading; never nil
 }
 
 // Chain makes a chain of the file. Unless Options.As said what the weights are,
 // they must be probabilities, percentages, or a generator of rates.
-func (f *File) Chain(ctx context.Context) (*Reading, error) {
-	in := &interpreter{ctx: ctx, File: f, out: &Reading{As: f.opt.As, Notes: append([]string{}, f.Notes...)}}
-	if err := in.run(); err != nil {
-		return nil, f.named(err)
+func (f *File) Chain(ctx context.Context) (*Reading, error) { return f.interpret(ctx, f.opt.As, false) }
+
+// Walk is Chain for drawing trees towards a given root, whose law does not depend on
+// the sums of the rows. So where Chain would refuse those, it gives the random walk
+// on the weighted graph, in which a state with no way out stays put.
+func (f *File) Walk(ctx context.Context) (*Reading, error) {
+	reading, err := f.Chain(ctx)
+	if advice, ok := errors.AsType[*OptionError](err); err == nil || f.opt.As == Probabilities || ok && slices.Contains(advice.Options, useTranspose) {
+		return reading, err
 	}
-	return in.out, nil
+	walk, failure := f.interpret(ctx, Counts, true)
+	if failure != nil {
+		return nil, err
+	}
+	walk.Notes = append(walk.Notes, "read as the weights of a graph, since the trees towards a given root do not depend on the row sums")
+	return walk, nil
 }
 
 // An interpreter decides what a file's weights are.
 type interpreter struct {
 	*File
 	ctx  context.Context
-	rows [][]Edge
+	stay bool // a state with no way out is absorbing
+	rows [][]entry
 	out  *Reading
+}
+
+func (f *File) interpret(ctx context.Context, as string, stay bool) (*Reading, error) {
+	in := &interpreter{File: f, ctx: ctx, stay: stay, out: &Reading{As: as, Notes: append([]string{}, f.Notes...)}}
+	err := in.run()
+	if err == nil {
+		return in.out, nil
+	}
+	if len(f.opt.Set) > 0 {
+		err = job.Advise("after %v, %w", useSet, err)
+	}
+	return nil, f.refuse(ctx, err, chain.ErrInvalid)
 }
 
 func (in *interpreter) note(format string, args ...any) {
@@ -44,72 +67,39 @@ func (in *interpreter) note(format string, args ...any) {
 func (in *interpreter) run() error {
 	if in.declared == Rates {
 		if in.out.As != "" && in.out.As != Rates {
-			return fmt.Errorf("the header says CTMC, so the entries are rates, not %s: leave out --as", in.out.As)
+			return job.Advise("the file says that it is a CTMC, so the entries are rates, not %s: leave out %v", in.out.As, useAs(""))
 		}
 		in.out.As = Rates
-		in.note("read as rates, since the header says CTMC")
+		in.note("read as rates, since the file says that it is a CTMC")
 	}
-	if err := in.gather(); err != nil {
-		return err
+	var bare, given, formula, negative *entry // the first of each
+	for k := len(in.entries) - 1; k >= 0; k-- {
+		switch e := &in.entries[k]; {
+		case e.form == absent:
+			bare = e
+		case e.form == asFormula:
+			given, formula = e, e
+		case e.sign < 0:
+			given, negative = e, e
+		default:
+			given = e
+		}
 	}
-	if k := slices.IndexFunc(in.Edges, func(e Edge) bool { return e.Number == nil && e.entry != nil }); k >= 0 {
-		return in.symbolic(in.Edges[k])
-	}
-	negative := slices.IndexFunc(in.Edges, func(e Edge) bool { return e.Number != nil && e.Number.Sign() < 0 })
+	in.rows = in.group(in.arcs(), origin)
 	switch as := in.out.As; {
-	case as == Rates || as == "" && negative >= 0:
-		return in.rates()
-	case negative >= 0:
-		return fmt.Errorf("%s: the entry is negative, which %s cannot be; for a generator, use --as rates", in.where(in.Edges[negative]), as)
-	case as == Counts || as == Sequence:
-		return in.counts()
+	case bare != nil && given != nil:
+		return fmt.Errorf("%s: the weight is missing, though other edges have one", in.where(*bare))
+	case bare != nil && as != Counts && as != Rates:
+		return job.Advise("the edges have no weights: use %v to count each once, as a random walk does", useAs(Counts))
+	case formula != nil:
+		return in.symbolic(*formula)
+	case negative != nil && as != "" && as != Rates:
+		return job.Advise("%s: %w; for a generator, use %v", in.where(*negative), in.numbers.errNegative(negative.weight), useAs(Rates))
 	}
-	return in.probabilities()
+	return in.numeric(negative)
 }
 
-// gather sorts the edges into rows, and gives each a weight.
-func (in *interpreter) gather() error {
-	unweighted := func(e Edge) bool { return e.Number == nil && e.entry == nil }
-	if k := slices.IndexFunc(in.Edges, unweighted); k >= 0 {
-		if slices.ContainsFunc(in.Edges, func(e Edge) bool { return !unweighted(e) }) {
-			return fmt.Errorf("%s: the weight is missing, though other edges have one", in.where(in.Edges[k]))
-		}
-		if in.out.As != Counts && in.out.As != Rates {
-			return errors.New("the edges have no weights: use --as counts to count each once, as a random walk does")
-		}
-	}
-	in.rows = make([][]Edge, len(in.States))
-	sizes := make([]int, len(in.States))
-	for _, e := range in.Edges {
-		sizes[e.From]++
-	}
-	for i, size := range sizes {
-		in.rows[i] = make([]Edge, 0, size)
-	}
-	one := big.NewRat(1, 1)
-	for _, e := range in.Edges {
-		if unweighted(e) {
-			e.Number = one
-		}
-		in.rows[e.From] = append(in.rows[e.From], e)
-		if in.Undirected && e.From != e.To {
-			e.From, e.To = e.To, e.From
-			in.rows[e.From] = append(in.rows[e.From], e)
-		}
-	}
-	return nil
-}
-
-// columns sorts the edges by where they end.
-func (in *interpreter) columns() [][]Edge {
-	columns := make([][]Edge, len(in.rows))
-	for _, row := range in.rows {
-		for _, e := range row {
-			columns[e.To] = append(columns[e.To], e)
-		}
-	}
-	return columns
-}
+func (in *interpreter) columns() [][]entry { return in.group(in.arcs(), destination) }
 
 // rowName names a state's row, with its place in the file.
 func (in *interpreter) rowName(i int) string {
@@ -123,24 +113,31 @@ func (in *interpreter) rowName(i int) string {
 }
 
 // errTransposed says that the columns have the sum that the rows should.
-func (in *interpreter) errTransposed(sum string) error {
+func (in *interpreter) errTransposed(sum int64) error {
 	if in.opt.Transpose {
-		return fmt.Errorf("the rows sum to %s as they are, and the columns do not: leave out --transpose", sum)
+		return job.Advise("the rows sum to %d as they are, and the columns do not: leave out %v", sum, useTranspose)
 	}
-	return fmt.Errorf("the columns sum to %s and the rows do not: if each column holds the transitions out of a state, use --transpose", sum)
+	return job.Advise("the columns sum to %d and the rows do not: if each column holds the transitions out of a state, use %v", sum, useTranspose)
 }
 
 // symbolic reads entries of which one, at least, has a variable.
-func (in *interpreter) symbolic(example Edge) error {
+func (in *interpreter) symbolic(example entry) (err error) {
 	as := in.out.As
 	if as == Counts {
-		return fmt.Errorf("%s: %s is not a count; for symbolic weights, use --as rates", in.where(example), example.entry.formula)
+		return job.Advise("%s: %s is not a count; for symbolic weights, use %v", in.where(example), in.numbers.poly(example.weight), useAs(Rates))
 	}
-	sums := formulaSums(in.rows)
+	sums := in.formulaSums(in.rows)
 	switch {
 	case as == Rates:
-		if err := in.checkSymbolicDiagonal(sums); err != nil {
-			return err
+		// A diagonal that is written as a generator's must be one.
+		for _, e := range in.entries {
+			if e.from != e.to || sums[e.from].IsZero() || !isNegative(in.numbers.poly(e.weight)) {
+				continue
+			}
+			if firstOther(in.formulaSums(in.columns()), 0) < 0 {
+				return in.errTransposed(0)
+			}
+			return fmt.Errorf("%s: the diagonal is negative, but its row sums to %.200s, not 0", in.where(e), sums[e.from])
 		}
 	case firstOther(sums, 1) < 0:
 		in.out.As = Probabilities
@@ -149,40 +146,20 @@ func (in *interpreter) symbolic(example Edge) error {
 		in.note("read as rates, since every row sums to 0")
 	default:
 		for _, total := range []int64{1, 0} {
-			if firstOther(formulaSums(in.columns()), total) < 0 {
-				return in.errTransposed(fmt.Sprint(total))
+			if firstOther(in.formulaSums(in.columns()), total) < 0 {
+				return in.errTransposed(total)
 			}
 		}
 		i := firstOther(sums, 1)
-		return fmt.Errorf("%s sums to %s, not identically 1: if the entries are rates, use --as rates\nthe first entry with a variable is at %s",
-			in.rowName(i), brief(sums[i]), in.where(example))
+		return job.Advise("%s sums to %.200s, not identically 1: if the entries are rates, use %v\nthe first entry with a variable is at %s",
+			in.rowName(i), sums[i], useAs(Rates), in.where(example))
 	}
-	rows := make([][]chain.SymbolicEdge, len(in.rows))
+	rows := make([][]Edge, len(in.rows))
 	for i, row := range in.rows {
-		for _, e := range row {
-			weight, _ := e.Weight()
-			rows[i] = append(rows[i], chain.SymbolicEdge{To: e.To, Weight: weight})
-		}
+		rows[i] = in.edges(row)
 	}
-	var err error
 	in.out.Symbolic, err = chain.NewSymbolic(in.States, rows, in.out.As == Rates)
 	return err
-}
-
-// checkSymbolicDiagonal refuses a diagonal that is written as a generator's, and is not one.
-func (in *interpreter) checkSymbolicDiagonal(sums []poly.Poly) error {
-	for i, row := range in.rows {
-		for _, e := range row {
-			if weight, _ := e.Weight(); e.To != i || sums[i].IsZero() || !isNegative(weight) {
-				continue
-			}
-			if firstOther(formulaSums(in.columns()), 0) < 0 {
-				return in.errTransposed("0")
-			}
-			return fmt.Errorf("%s: the diagonal is negative, but its row sums to %s, not 0", in.where(e), brief(sums[i]))
-		}
-	}
-	return nil
 }
 
 func isNegative(p poly.Poly) bool {
@@ -194,12 +171,12 @@ func isNegative(p poly.Poly) bool {
 	return !p.IsZero()
 }
 
-func formulaSums(rows [][]Edge) []poly.Poly {
+func (in *interpreter) formulaSums(rows [][]entry) []poly.Poly {
 	sums := make([]poly.Poly, len(rows))
 	for i, row := range rows {
 		terms := make([]poly.Poly, len(row))
 		for k, e := range row {
-			terms[k], _ = e.Weight()
+			terms[k] = in.numbers.poly(e.weight)
 		}
 		sums[i] = poly.Sum(terms...)
 	}
@@ -209,11 +186,4 @@ func formulaSums(rows [][]Edge) []poly.Poly {
 // firstOther returns the first sum that is not the total, or -1.
 func firstOther(sums []poly.Poly, total int64) int {
 	return slices.IndexFunc(sums, func(sum poly.Poly) bool { return !sum.Equal(poly.Int(total)) })
-}
-
-func brief(p poly.Poly) string {
-	if p.Len() > 8 {
-		return fmt.Sprintf("a polynomial of %d terms", p.Len())
-	}
-	return p.String()
 }

@@ -1,10 +1,8 @@
 package chainfile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
 	"unicode"
@@ -56,13 +54,12 @@ func (r *reader) sequences(g *grid) error {
 		return errors.New("no sequence has two observations: separate states by spaces, commas or line ends, and sequences by a blank line")
 	}
 	for ends, n := range counts {
-		r.file.Edges = append(r.file.Edges, Edge{From: ends[0], To: ends[1], Number: big.NewRat(n, 1)})
+		r.count(ends[0], ends[1], n)
 	}
 	if err := r.settleSpellings(); err != nil {
 		return err
 	}
 	r.file.orderStates()
-	slices.SortFunc(r.file.Edges, func(a, b Edge) int { return cmp.Or(a.From-b.From, a.To-b.To) })
 	r.note("counted %s in %s", words.Count(total, "transition", "transitions"), words.Count(len(sequences), "sequence", "sequences"))
 	return nil
 }

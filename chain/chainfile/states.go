@@ -10,15 +10,27 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/polycheck/polycheck/internal/job"
+	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
+
+// FindState finds a state as its user would name it, which is as a file may: 2.0 is 2.
+func FindState(states []string, name string) (int, error) {
+	for _, spelling := range []string{name, tabular.StateName(tabular.Clean(name))} {
+		if i := slices.Index(states, spelling); i >= 0 {
+			return i, nil
+		}
+	}
+	return 0, fmt.Errorf("there is no state %s; the states are %s", tabular.Quote(name), words.List(states))
+}
 
 // renumber replaces the states, given where each old one has gone.
 func (f *File) renumber(states []string, moved []int) {
 	f.States = states
-	for k := range f.Edges {
-		e := &f.Edges[k]
-		e.From, e.To = moved[e.From], moved[e.To]
+	for k := range f.entries {
+		e := &f.entries[k]
+		e.from, e.to = int32(moved[e.from]), int32(moved[e.to])
 	}
 }
 
@@ -54,9 +66,9 @@ func (r *reader) settleSpellings() error {
 		return nil
 	}
 	uses := make([]int, len(f.States))
-	for _, e := range f.Edges {
-		uses[e.From]++
-		uses[e.To]++
+	for _, e := range f.entries {
+		uses[e.from]++
+		uses[e.to]++
 	}
 	var states, merged, apart []string
 	moved := make([]int, len(f.States))
@@ -75,7 +87,8 @@ func (r *reader) settleSpellings() error {
 		moved[i], states = len(states), append(states, name)
 	}
 	if merged != nil && r.opt.Spellings != "merge" {
-		return fmt.Errorf("these states differ only in case or a full stop: %s; --spellings merge reads them as one, and --spellings keep as two", words.List(merged))
+		return job.Advise("these states differ only in case or a full stop: %s; %v reads them as one, and %v as two",
+			words.List(merged), use("Spellings", "merge"), use("Spellings", "keep"))
 	}
 	f.renumber(states, moved)
 	if merged != nil {

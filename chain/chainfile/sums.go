@@ -9,238 +9,344 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/internal/exact"
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/modular"
 	"github.com/polycheck/polycheck/internal/words"
 )
 
-// sums adds up each row.
-func (in *interpreter) sums(rows [][]Edge) ([]*big.Rat, error) {
-	sums := make([]*big.Rat, len(rows))
-	var weights []*big.Rat
+// A tally is a row or a column in whole numbers: entry k weighs counts[k]/scale.
+type tally struct {
+	entries    []entry
+	counts     []*big.Int
+	sum, scale *big.Int
+}
+
+func (t tally) total() *big.Rat { return new(big.Rat).SetFrac(t.sum, t.scale) }
+
+func (t tally) miss(total int64) *big.Rat {
+	miss := t.total()
+	return miss.Sub(miss, big.NewRat(total, 1))
+}
+
+// A scaler makes tallies with few allocations, and for decimals with no gcd.
+type scaler struct {
+	small  [256]*big.Int
+	powers map[int]*big.Int
+	ints   []big.Int
+	words  []big.Word
+}
+
+func (s *scaler) power(exponent int) *big.Int {
+	if s.powers[exponent] == nil {
+		s.powers[exponent] = new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(exponent)), nil)
+	}
+	return s.powers[exponent]
+}
+
+// fresh returns a zero that has room for two words.
+func (s *scaler) fresh() *big.Int {
+	if len(s.ints) == 0 {
+		s.ints, s.words = make([]big.Int, 512), make([]big.Word, 1024)
+	}
+	x := s.ints[0].SetBits(s.words[:0:2])
+	s.ints, s.words = s.ints[1:], s.words[2:]
+	return x
+}
+
+// scaled gives a row of short decimals in units of its finest place.
+func (s *scaler) scaled(row []entry) (counts []*big.Int, scale *big.Int) {
+	finest := int16(0)
+	for _, e := range row {
+		finest = min(finest, e.last)
+	}
+	counts = make([]*big.Int, len(row))
+	var digits big.Int
+	for k, e := range row {
+		switch shift := int(e.last - finest); {
+		case e.form == absent:
+			e.digits = 1
+			fallthrough
+		case shift == 0 && e.sign >= 0 && e.digits < uint64(len(s.small)):
+			if s.small[e.digits] == nil {
+				s.small[e.digits] = s.fresh().SetUint64(e.digits)
+			}
+			counts[k] = s.small[e.digits]
+		case shift == 0:
+			counts[k] = s.fresh().SetUint64(e.digits)
+		default:
+			counts[k] = s.fresh().Mul(digits.SetUint64(e.digits), s.power(shift))
+		}
+		if e.sign < 0 {
+			counts[k].Neg(counts[k])
+		}
+	}
+	return counts, s.power(int(-finest))
+}
+
+func (in *interpreter) tallies(rows [][]entry) ([]tally, error) {
+	s, tallies, size := scaler{powers: map[int]*big.Int{}}, make([]tally, len(rows)), 0
 	for i, row := range rows {
+		t := tally{entries: row, sum: s.fresh()}
+		if slices.ContainsFunc(row, func(e entry) bool { return e.large }) {
+			weights := make([]*big.Rat, len(row))
+			for k, e := range row {
+				weights[k] = in.numbers.rat(e.weight)
+			}
+			whole := modular.NewVector(weights)
+			t.counts, t.scale = whole.Num, whole.Den
+		} else {
+			t.counts, t.scale = s.scaled(row)
+		}
+		for _, count := range t.counts {
+			t.sum.Add(t.sum, count)
+		}
+		if size += len(row) * len(t.sum.Bits()); size > maxWords {
+			return nil, errTooManyWords
+		}
 		if err := in.ctx.Err(); err != nil {
 			return nil, err
 		}
-		if len(row) == 0 {
-			sums[i] = new(big.Rat)
-			continue
-		}
-		weights = weights[:0]
-		for _, e := range row {
-			weights = append(weights, e.Number)
-		}
-		whole, total := modular.NewVector(weights), new(big.Int)
-		for _, x := range whole.Num {
-			total.Add(total, x)
-		}
-		sums[i] = new(big.Rat).SetFrac(total, whole.Den)
+		tallies[i] = t
 	}
-	return sums, nil
+	return tallies, nil
 }
 
-// isRounding reports whether a row's miss, out of a total of the given size, is
-// below 1e-12 of it, or is at most 2% of it and no more than its digits explain.
-func (in *interpreter) isRounding(row []Edge, miss, size *big.Rat, integersAreRounded bool) bool {
-	if miss.Sign() == 0 || size.Sign() == 0 {
-		return miss.Sign() == 0
+// numeric reads entries that are all numbers. Only a generator has a negative one.
+func (in *interpreter) numeric(negative *entry) error {
+	rows, err := in.tallies(in.rows)
+	if err != nil {
+		return err
 	}
-	gap := new(big.Rat).Abs(miss)
-	relative := new(big.Rat).Quo(gap, size)
-	if relative.Cmp(noise(1)) < 0 {
-		return true
+	switch as := in.out.As; {
+	case negative != nil:
+		return in.balanced(rows, negative, Rates, 0)
+	case as == "" || as == Probabilities:
+		return in.balanced(rows, nil, Probabilities, 1, 100)
+	case as == Rates:
+		return in.build(rows)
 	}
-	if relative.Cmp(big.NewRat(2, 100)) > 0 {
-		return false
-	}
-	units, finest := map[int]int{}, math.MaxInt // how many entries end at each power of ten
-	integers := 0
-	for _, e := range row {
-		switch {
-		case e.entry == nil || e.entry.written == exactly:
-		case e.entry.written == asInteger || e.Number.Sign() == 0:
-			integers++
-		default:
-			units[e.entry.last]++
-			finest = min(finest, e.entry.last)
+	var unseen []string
+	for i, t := range rows {
+		if t.sum.Sign() == 0 {
+			one := big.NewInt(1)
+			unseen, rows[i] = append(unseen, in.States[i]), tally{[]entry{{to: int32(i)}}, []*big.Int{one}, one, one}
 		}
 	}
-	if finest == math.MaxInt {
-		if finest = 0; !integersAreRounded || integers == 0 {
+	if unseen != nil && !in.stay {
+		return fmt.Errorf("no transition out of state %s was recorded, even to itself, so the data do not determine the chain", words.List(unseen))
+	}
+	return in.build(rows)
+}
+
+// build makes the chain whose rows are rates, or are divided by their sums.
+func (in *interpreter) build(tallies []tally) (err error) {
+	rows := make([][]chain.Edge, len(tallies))
+	for i, t := range tallies {
+		scale := t.sum
+		if in.out.As == Rates {
+			scale = t.scale
+		}
+		for k, e := range t.entries {
+			rows[i] = append(rows[i], chain.Edge{To: int(e.to), Weight: new(big.Rat).SetFrac(t.counts[k], scale)})
+		}
+	}
+	if in.out.As == Rates {
+		in.out.Numeric, err = chain.NewRates(in.States, rows)
+	} else {
+		in.out.Numeric, err = chain.New(in.States, rows)
+	}
+	return err
+}
+
+// A fit is how near a sum comes to what it should be.
+type fit int
+
+const (
+	perfect fit = iota
+	noisy       // by the arithmetic of float64, whatever digits were printed
+	rounded
+	astray
+)
+
+// judge gives the fit of each tally, and counts those that are astray.
+func (in *interpreter) judge(tallies []tally, total int64) (fits []fit, strays int) {
+	fits = make([]fit, len(tallies))
+	wanted, times := new(big.Int), big.NewInt(total)
+	for i, t := range tallies {
+		if t.sum.Cmp(wanted.Mul(t.scale, times)) == 0 {
+			continue
+		}
+		switch relative := t.relativeMiss(total); {
+		case relative < 1e-12:
+			fits[i] = noisy
+		case relative <= 0.02 && (in.digitsExplain(t, total) || in.isSingle(t, relative)):
+			fits[i] = rounded
+		default:
+			fits[i], strays = astray, strays+1
+		}
+	}
+	return fits, strays
+}
+
+// relativeMiss measures a miss against the total, or in a generator against the diagonal.
+func (t tally) relativeMiss(total int64) float64 {
+	size := new(big.Int).Mul(t.scale, big.NewInt(total))
+	miss := new(big.Int).Sub(t.sum, size)
+	for k := 0; total == 0 && k < len(t.entries); k++ {
+		if e := t.entries[k]; e.from == e.to {
+			size.Sub(size, t.counts[k])
+		}
+	}
+	if size.Sign() <= 0 {
+		return math.Inf(1)
+	}
+	relative, _ := new(big.Rat).SetFrac(miss.Abs(miss), size).Float64()
+	return relative
+}
+
+func (in *interpreter) digitsExplain(t tally, total int64) bool {
+	units, finest := map[int16]int{}, int16(math.MaxInt16) // how many entries end at each power of ten
+	integers := 0
+	for _, e := range t.entries {
+		if e.form == asInteger || e.form == asDecimal && e.sign == 0 {
+			integers++
+		} else if e.form == asDecimal {
+			units[e.last]++
+			finest = min(finest, e.last)
+		}
+	}
+	if len(units) == 0 {
+		if finest = 0; total != 100 || integers == 0 {
 			return false
 		}
 	}
 	// Beside decimals, 1 is 1.000 with its zeros dropped; and a 0 can only have been rounded down.
-	if units[finest] += integers; in.dense && miss.Sign() < 0 {
-		units[finest] += len(in.States) - len(row)
+	gap := t.miss(total)
+	if units[finest] += integers; in.dense && gap.Sign() < 0 {
+		units[finest] += len(in.States) - len(t.entries)
 	}
+	gap.Abs(gap)
 	for last, n := range units {
-		unit := new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(last, -last))), nil))
-		if last < 0 {
-			unit.Inv(unit)
-		}
-		gap.Sub(gap, unit.Mul(unit, big.NewRat(int64(n), 2)))
+		gap.Sub(gap, in.numbers.rat(weight{digits: 5 * uint64(n), last: last - 1, sign: 1}))
 	}
 	return gap.Sign() <= 0
 }
 
-func isExactly(sum *big.Rat, total int64) bool {
-	return sum.IsInt() && sum.Num().IsInt64() && sum.Num().Int64() == total
+// isSingle reports whether every entry prints a float32, whose arithmetic explains the miss.
+func (in *interpreter) isSingle(t tally, relative float64) bool {
+	return relative <= float64(len(t.entries))*0x1p-23 && !slices.ContainsFunc(t.entries, func(e entry) bool {
+		x, _ := in.numbers.rat(e.weight).Float64()
+		return e.form == asFraction || math.Abs(float64(float32(x))-x) > max(math.Pow10(int(e.last))/2, math.Abs(x)*1e-15)
+	})
 }
 
-// strays lists the rows that miss a total by more than rounding.
-func (in *interpreter) strays(rows [][]Edge, sums []*big.Rat, total int64) []int {
-	var strays []int
-	size := big.NewRat(total, 1)
-	for i, row := range rows {
-		if len(row) == 0 || !isExactly(sums[i], total) && !in.isRounding(row, new(big.Rat).Sub(sums[i], size), size, total == 100) {
-			strays = append(strays, i)
+// balanced reads rows that must all sum to one of the totals.
+func (in *interpreter) balanced(rows []tally, negative *entry, kind string, totals ...int64) error {
+	total := totals[0]
+	fits, strays := in.judge(rows, total)
+	for _, other := range totals[1:] {
+		if strays == 0 {
+			break
+		}
+		if others, fewer := in.judge(rows, other); fewer < strays {
+			total, fits, strays = other, others, fewer
 		}
 	}
-	return strays
-}
-
-func (in *interpreter) probabilities() error {
-	in.out.As = Probabilities
-	sums, err := in.sums(in.rows)
-	if err != nil {
-		return err
-	}
-	total, strays := int64(1), in.strays(in.rows, sums, 1)
-	if len(strays) > 0 {
-		if others := in.strays(in.rows, sums, 100); len(others) < len(strays) {
-			total, strays = 100, others
+	if worst := slices.Max(fits); worst == astray || worst == rounded && in.opt.As == "" && !in.opt.Transpose {
+		columns, err := in.tallies(in.columns())
+		if err != nil {
+			return err
+		}
+		for _, other := range totals {
+			switch across, _ := in.judge(columns, other); {
+			case worst == astray && slices.Max(across) < astray:
+				return in.errTransposed(other)
+			case slices.Max(across) < rounded:
+				return job.Advise("%w; if the rows only miss by rounding, %v", in.errTransposed(other), useAs(kind))
+			}
 		}
 	}
-	if len(strays) > 0 {
-		return in.errStray(strays[0], sums[strays[0]], total)
+	if i := slices.Index(fits, astray); i >= 0 {
+		return in.errStray(i, rows[i], total, negative)
 	}
 	if total == 100 {
 		in.note("read as percentages, since the rows sum to 100")
+	} else if total == 0 && in.out.As == "" {
+		in.note("read as rates, since the diagonal is negative and the rows sum to 0")
 	}
-	worst, worstMiss, missing := 0, new(big.Rat), 0
-	for i, sum := range sums {
-		if isExactly(sum, total) {
+	in.out.As = kind
+	if err := in.build(rows); err != nil || slices.Max(fits) == perfect {
+		return err
+	}
+	return in.acceptMisses(rows, fits, total)
+}
+
+// acceptMisses notes the rows that rounding has moved. It refuses a short one if
+// what it lacks might be a way out of its class.
+func (in *interpreter) acceptMisses(rows []tally, fits []fit, total int64) error {
+	worst, worstMiss, missing, short := 0, -1.0, 0, map[int]bool{}
+	for i, t := range rows {
+		if fits[i] == perfect {
 			continue
 		}
-		miss := new(big.Rat).Sub(sum, big.NewRat(total, 1))
-		if missing++; miss.Abs(miss).Cmp(worstMiss) > 0 {
+		miss := t.relativeMiss(total)
+		if missing++; miss > worstMiss {
 			worst, worstMiss = i, miss
 		}
-	}
-	if worstMiss.Cmp(noise(total)) >= 0 && in.opt.As == "" && !in.opt.Transpose {
-		if err := in.checkColumnsMiss(total); err != nil {
-			return err
+		if miss > float64(len(t.entries))*1e-15 && t.miss(total).Sign() < 0 { // R prints 15 digits
+			short[i] = true
 		}
 	}
-	if missing > 0 {
+	if len(short) > 0 {
+		closed, _ := in.out.Numeric.Classes()
+		for _, class := range closed {
+			if k := slices.IndexFunc(class.States, func(i int) bool { return short[i] }); k >= 0 && len(class.States) < len(rows) {
+				i, advice := class.States[k], job.Advise("use %v", useAs(Counts))
+				if total == 0 {
+					advice = job.Advise("write 0 on the diagonal and use %v", useAs(Rates))
+				}
+				return fmt.Errorf("%s sums to %s, and what it lacks may be a way out of the closed class %s, lost to rounding or cut off\n"+
+					"give the missing entry; if there is none, %w", in.rowName(i), near(rows[i], total), words.List(words.Pick(in.States, class.States)), advice)
+			}
+		}
+	}
+	if total == 0 {
+		in.note("%s sums to %s, which is only rounding; each diagonal entry was taken from the rest of its row", in.rowName(worst), near(rows[worst], 0))
+	} else {
 		in.note("rescaled %s to sum to 1, as the miss is only rounding; the worst, %s, sums to %s",
-			words.Count(missing, "row", "rows"), in.rowName(worst), near(sums[worst], total))
+			words.Count(missing, "row", "rows"), in.rowName(worst), near(rows[worst], total))
 	}
-	return in.normalise(sums)
+	return nil
 }
 
-// noise is the miss that floating point explains, whatever digits were printed.
-func noise(total int64) *big.Rat { return big.NewRat(total, 1e12) }
-
-// checkColumnsMiss refuses rows that need rescaling when the columns need none.
-func (in *interpreter) checkColumnsMiss(total int64) error {
-	sums, err := in.sums(in.columns())
-	if err != nil {
-		return err
+func (in *interpreter) errStray(i int, t tally, total int64, negative *entry) error {
+	switch {
+	case negative != nil:
+		return fmt.Errorf("%s: %w; a generator's diagonal may be negative, but %s sums to %s, not 0",
+			in.where(*negative), in.numbers.errNegative(negative.weight), in.rowName(i), near(t, 0))
+	case t.sum.Sign() == 0:
+		return job.Advise("state %s has no transition, even to itself: if it is absorbing, give it a loop of probability 1; for rates, use %v", in.States[i], useAs(Rates))
 	}
-	for _, sum := range sums {
-		if sum.Sub(sum, big.NewRat(total, 1)).Abs(sum).Cmp(noise(total)) >= 0 {
-			return nil
-		}
-	}
-	return fmt.Errorf("%w; if the rows only miss by rounding, --as probabilities", in.errTransposed(fmt.Sprint(total)))
-}
-
-// errStray explains a row that is not probabilities.
-func (in *interpreter) errStray(i int, sum *big.Rat, total int64) error {
-	columns := in.columns()
-	sums, err := in.sums(columns)
-	if err != nil {
-		return err
-	}
-	for _, total := range []int64{1, 100} {
-		if len(in.strays(columns, sums, total)) == 0 {
-			return in.errTransposed(fmt.Sprint(total))
-		}
-	}
-	if sum.Sign() == 0 {
-		return fmt.Errorf("state %s has no transition, even to itself: if it is absorbing, give it a loop of probability 1; for rates, use --as rates", in.States[i])
-	}
-	return fmt.Errorf("%s sums to %s, which is further from %d than rounding explains\n"+
-		"correct it, or use --as counts to divide each row by its sum, or --as rates for continuous time", in.rowName(i), near(sum, total), total)
+	return job.Advise("%s sums to %s, which is further from %d than rounding explains\ncorrect it, or use %v to divide each row by its sum, or %v for continuous time",
+		in.rowName(i), near(t, total), total, useAs(Counts), useAs(Rates))
 }
 
 // near prints a sum so that its difference from the total shows.
-func near(sum *big.Rat, total int64) string {
+func near(t tally, total int64) string {
+	sum, miss, sign := t.total(), t.miss(total), " + "
 	if digits, ends := sum.FloatPrec(); ends && digits <= 10 && sum.Num().BitLen() < 64 {
 		return sum.FloatString(digits)
 	}
-	miss := new(big.Rat).Sub(sum, big.NewRat(total, 1))
-	if new(big.Rat).Abs(miss).Cmp(big.NewRat(1, 1e6)) > 0 {
-		return exact.Format(sum)
-	}
-	sign := " + "
 	if miss.Sign() < 0 {
 		sign = " - "
 	}
-	return strings.TrimPrefix(fmt.Sprint(total, sign, exact.Decimal(miss.Abs(miss), 2)), "0 + ")
-}
-
-func (in *interpreter) counts() error {
-	sums, err := in.sums(in.rows)
-	if err != nil {
-		return err
+	if miss.Abs(miss).Cmp(big.NewRat(1, 1e6)) > 0 {
+		return exact.Format(sum)
 	}
-	var unseen []string
-	for i, sum := range sums {
-		if sum.Sign() == 0 {
-			unseen = append(unseen, in.States[i])
-		}
-	}
-	if unseen != nil {
-		return fmt.Errorf("no transition out of state %s was recorded, even to itself, so the data do not determine the chain", words.List(unseen))
-	}
-	return in.normalise(sums)
-}
-
-// normalise makes the chain whose rows are the file's, divided by their sums.
-func (in *interpreter) normalise(sums []*big.Rat) (err error) {
-	rows := in.numericRows()
-	for i, row := range rows {
-		if err := in.ctx.Err(); err != nil {
-			return err
-		}
-		if isExactly(sums[i], 1) {
-			continue
-		}
-		quotients := map[*big.Rat]*big.Rat{} // equal cells share a number
-		for k, e := range row {
-			if quotients[e.Weight] == nil {
-				quotients[e.Weight] = new(big.Rat).Quo(e.Weight, sums[i])
-			}
-			row[k].Weight = quotients[e.Weight]
-		}
-	}
-	in.out.Numeric, err = chain.New(in.States, rows)
-	return err
-}
-
-func (in *interpreter) numericRows() [][]chain.Edge {
-	rows := make([][]chain.Edge, len(in.rows))
-	for i, row := range in.rows {
-		rows[i] = make([]chain.Edge, len(row))
-		for k, e := range row {
-			rows[i][k] = chain.Edge{To: e.To, Weight: e.Number}
-		}
-	}
-	return rows
+	return strings.TrimPrefix(fmt.Sprint(total, sign, exact.Decimal(miss, 2)), "0 + ")
 }

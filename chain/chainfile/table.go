@@ -2,7 +2,6 @@ package chainfile
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +30,7 @@ func (r *reader) table(g *grid) error {
 	if g.style != byCell { // a workbook's own numbers say nothing of how its text is written
 		r.numbers.cells = cellsOf(t.rows, t.columns)
 	}
+	r.file.entries = make([]entry, 0, len(t.rows)*len(t.columns)) // memory that is not used is not touched
 	for i, row := range t.rows {
 		for k, j := range t.columns {
 			if cell := row.cell(j); cell != "" && cell != "0" {
@@ -40,10 +40,7 @@ func (r *reader) table(g *grid) error {
 			}
 		}
 	}
-	if t.top != nil && t.side != nil {
-		return r.dropMargins()
-	}
-	return nil
+	return r.dropMargins()
 }
 
 // sumsCannotOrient reports whether a transposed table would pass unnoticed.
@@ -235,52 +232,4 @@ func (t *table) advice() string {
 
 func startsWithTwoWords(r row) bool {
 	return len(r.cells) > 3 && every(r.cells[:2], isWord) && every(r.cells[len(r.cells)-2:], isNumber)
-}
-
-// dropMargins deals with a last row and column that total the others, under a
-// name that could be a state's.
-func (r *reader) dropMargins() error {
-	f := r.file
-	last := len(f.States) - 1
-	name := f.States[last]
-	if last < 2 || len(f.Edges) == 0 || !isMargin(f.Edges[:min(len(f.Edges), last+1)], last, true) || !isMargin(f.Edges, last, false) {
-		return nil
-	}
-	corner := f.Edges[len(f.Edges)-1]
-	if tabular.Key(name) == "all" {
-		f.States = f.States[:last]
-		f.Edges = slices.DeleteFunc(f.Edges, func(e Edge) bool { return e.From == last || e.To == last })
-		r.note("skipped the row and the column of totals, %s", name)
-	} else if corner.Number.Cmp(big.NewRat(20, 1)) >= 0 { // small counts add up by chance
-		return r.errorAt(corner.at, "the last row and column are the totals of the others: name them Total; "+
-			"if %s is a state, move its row up", name)
-	}
-	return nil
-}
-
-// isMargin reports whether the last entry of each row and column is the sum of
-// the others. Trying the first row alone spares most tables the rest.
-func isMargin(edges []Edge, last int, firstRowOnly bool) bool {
-	excess := make([]big.Rat, 2*(last+1))
-	for _, e := range edges {
-		if e.Number == nil {
-			return false
-		}
-		for _, line := range [][2]int{{e.From, e.To}, {last + 1 + e.To, e.From}} {
-			if sum := &excess[line[0]]; line[1] == last {
-				sum.Sub(sum, e.Number)
-			} else {
-				sum.Add(sum, e.Number)
-			}
-		}
-	}
-	if firstRowOnly {
-		excess = excess[:1]
-	}
-	for k := range excess {
-		if excess[k].Sign() != 0 {
-			return false
-		}
-	}
-	return true
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -8,10 +9,15 @@ import (
 
 	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/chain/chainfile"
+	"github.com/polycheck/polycheck/internal/words"
+	"github.com/polycheck/polycheck/poly"
 )
 
 // A chainInput reads FILE as the flags say, and prints the reader's notes.
-type chainInput struct{ options chainfile.Options }
+type chainInput struct {
+	options chainfile.Options
+	set     []string
+}
 
 // chainFlags adds the flags that every command which reads a chain has.
 func chainFlags(cmd *cobra.Command) *chainInput {
@@ -32,7 +38,28 @@ func chainFlags(cmd *cobra.Command) *chainInput {
 	flags.StringSliceVar(&o.Columns, "columns", nil, "the columns `FROM,TO,WEIGHT` of a list of edges, or ID,TIME,STATE of a sequence")
 	flags.StringVar(&o.Encoding, "encoding", "", "the `encoding` of FILE, such as windows-1252 (default utf-8)")
 	flags.StringVar(&o.Sheet, "sheet", "", "the `name` of the sheet to read in a workbook")
+	flags.BoolVar(&o.Undirected, "undirected", false, "every edge runs both ways, with one weight")
+	flags.StringSliceVar(&in.set, "set", nil, "give values to variables, as in `a=1/3,b=0.2`")
 	return in
+}
+
+// values parses --set.
+func (in *chainInput) values(ctx context.Context) (values map[string]poly.Poly, err error) {
+	values = map[string]poly.Poly{}
+	for _, setting := range in.set {
+		name, text, ok := strings.Cut(setting, "=")
+		name = strings.TrimSpace(name)
+		if !ok {
+			return nil, fmt.Errorf("--set needs NAME=VALUE, as in a=1/3,b=0.2, not %q", setting)
+		}
+		if _, repeated := values[name]; repeated {
+			return nil, fmt.Errorf("--set gives %s two values", name)
+		}
+		if values[name], err = poly.Parse(ctx, text); err != nil {
+			return nil, fmt.Errorf("--set %s: %w", setting, err)
+		}
+	}
+	return values, nil
 }
 
 // file reads the states and edges as they are given.
@@ -43,6 +70,9 @@ func (in *chainInput) file(cmd *cobra.Command, path string) (*chainfile.File, er
 	}
 	defer source.Close() //nolint:errcheck // only read
 	options := in.options
+	if options.Set, err = in.values(cmd.Context()); err != nil {
+		return nil, err
+	}
 	if options.Name = path; path == "-" {
 		options.Name = "standard input"
 	}
@@ -56,39 +86,48 @@ func (in *chainInput) file(cmd *cobra.Command, path string) (*chainfile.File, er
 
 // reading reads a chain, numeric or symbolic.
 func (in *chainInput) reading(cmd *cobra.Command, path string) (*chainfile.Reading, error) {
-	f, err := in.file(cmd, path)
-	if err != nil {
-		return nil, err
-	}
-	return chainReading(cmd, f)
+	_, reading, err := in.interpret(cmd, path, (*chainfile.File).Chain)
+	return reading, err
 }
 
 // chain reads a numeric chain.
 func (in *chainInput) chain(cmd *cobra.Command, path string) (*chain.Chain, error) {
+	return in.numeric(cmd, path, (*chainfile.File).Chain)
+}
+
+// An interpretation is File.Chain, or File.Walk for trees towards a given root.
+type interpretation func(*chainfile.File, context.Context) (*chainfile.Reading, error)
+
+func (in *chainInput) interpret(cmd *cobra.Command, path string, as interpretation) (*chainfile.File, *chainfile.Reading, error) {
 	f, err := in.file(cmd, path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return numericChain(cmd, f, path)
-}
-
-// chainReading takes a file as a chain, and prints the notes that this adds.
-func chainReading(cmd *cobra.Command, f *chainfile.File) (*chainfile.Reading, error) {
-	reading, err := f.Chain(cmd.Context())
+	reading, err := as(f, cmd.Context())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	note(cmd, reading.Notes[len(f.Notes):]...)
-	return reading, nil
+	return f, reading, nil
 }
 
-func numericChain(cmd *cobra.Command, f *chainfile.File, path string) (*chain.Chain, error) {
-	reading, err := chainReading(cmd, f)
+func (in *chainInput) numeric(cmd *cobra.Command, path string, as interpretation) (*chain.Chain, error) {
+	_, reading, err := in.interpret(cmd, path, as)
 	if err != nil {
 		return nil, err
 	}
 	if reading.Numeric == nil {
-		return nil, fmt.Errorf("%s has variables among its entries, and %s needs numbers", path, cmd.Name())
+		return nil, fmt.Errorf("%s has variables among its entries, and %s needs numbers: use --set to give a value to %s",
+			path, cmd.Name(), words.List(reading.Symbolic.Vars()))
 	}
 	return reading.Numeric, nil
+}
+
+// stateIndex finds the state that a flag names.
+func stateIndex(c interface{ States() []string }, flag, name string) (int, error) {
+	i, err := chainfile.FindState(c.States(), name)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", flag, err)
+	}
+	return i, nil
 }

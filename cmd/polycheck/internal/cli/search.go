@@ -20,15 +20,14 @@ func init() { register(searchCommand) }
 
 // A searchRun is one use of the search command.
 type searchRun struct {
-	cmd        *cobra.Command
-	problem    search.Problem
-	budget     int
-	support    string
-	output     *output
-	undirected bool
-	input      *chainInput
-	asJSON     *bool
-	bar        *progress
+	cmd     *cobra.Command
+	problem search.Problem
+	budget  int
+	support string
+	output  *output
+	input   *chainInput
+	asJSON  *bool
+	bar     *progress
 }
 
 func searchCommand() *cobra.Command {
@@ -59,7 +58,6 @@ states, where each copy has a chain of its own and they share only π.`,
 	flags.IntVar(&r.problem.Horizon, "horizon", 0, "the time `K` by which the rule can stop")
 	flags.StringVar((*string)(&r.problem.Class), "class", string(search.General), "general, reversible or distinct")
 	flags.StringVar(&r.support, "support", "", "a graph or chain `FILE` whose edges are the allowed moves; holds are always allowed")
-	flags.BoolVar(&r.undirected, "undirected", false, "allow each edge of the support in both directions")
 	r.output = outputFlag(cmd, "save the rule or the certificate in this `FILE`")
 	flags.IntVar(&r.budget, "budget", 0, fmt.Sprintf("the most monomials to list (default %d; %d for a whole table)", search.MaxMonomials, search.TableBudget))
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return r.run(args[0]) }
@@ -79,7 +77,7 @@ func (r *searchRun) run(arg string) (err error) {
 		return fmt.Errorf("a table needs a --horizon of at least 1, not %d", p.Horizon)
 	case given("budget") && (r.budget < 1 || r.budget > search.MaxMonomials):
 		return fmt.Errorf("--budget must be from 1 to %d, not %d", search.MaxMonomials, r.budget)
-	case r.undirected && !given("support"):
+	case given("undirected") && !given("support"):
 		return usageError(r.cmd, errors.New("--undirected needs --support"))
 	}
 	if !given("copies") {
@@ -133,15 +131,8 @@ func (r *searchRun) readSupport() ([]search.Edge, error) {
 		note(r.cmd, "state "+strings.Join(legend, ", "))
 	}
 	edges := []search.Edge{} // not nil, which would allow every move
-	for _, e := range f.Edges {
-		if weight, given := e.Weight(); given && weight.IsZero() {
-			continue
-		}
-		from, to := slices.Index(names, f.States[e.From]), slices.Index(names, f.States[e.To])
-		edges = append(edges, search.Edge{From: from, To: to})
-		if r.undirected || f.Undirected {
-			edges = append(edges, search.Edge{From: to, To: from})
-		}
+	for _, e := range f.Edges() {
+		edges = append(edges, search.Edge{From: slices.Index(names, f.States[e.From]), To: slices.Index(names, f.States[e.To])})
 	}
 	return edges, nil
 }

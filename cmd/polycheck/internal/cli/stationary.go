@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/polycheck/polycheck/chain/chainfile"
 	"github.com/polycheck/polycheck/internal/exact"
 	"github.com/polycheck/polycheck/internal/words"
-	"github.com/polycheck/polycheck/poly"
 )
 
 func init() { register(stationaryCommand) }
@@ -23,7 +21,7 @@ const stationaryMaxDigits = 10_000
 type stationaryOptions struct {
 	digits       int // 0 leaves the choice to the length of the fractions
 	exact        bool
-	set, to      []string
+	to           []string
 	passageTimes bool
 	latex        bool
 }
@@ -52,7 +50,6 @@ of polynomials in lowest terms.`,
 	flags := cmd.Flags()
 	flags.IntVar(&o.digits, "digits", 0, "print decimals with `D` significant digits")
 	flags.BoolVar(&o.exact, "exact", false, "print fractions, however long")
-	flags.StringSliceVar(&o.set, "set", nil, "give values to variables, as in `a=1/3,b=0.2`")
 	flags.BoolVar(&o.passageTimes, "passage-times", false, "add the mean time from each state to each other")
 	flags.StringArrayVar(&o.to, "to", nil, "add the mean time to reach this `STATE`; if repeated, the first of them")
 	flags.BoolVar(&o.latex, "latex", false, "print LaTeX, for a document that uses amsmath")
@@ -109,9 +106,6 @@ type stationaryClass struct {
 }
 
 func (o stationaryOptions) answer(ctx context.Context, r chainfile.Reading) (*stationaryAnswer, error) {
-	if err := o.substitute(ctx, &r); err != nil {
-		return nil, err
-	}
 	if c := r.Numeric; c != nil {
 		return stationarySolve(ctx, o, c, o.numbers, func(class chain.Class) (chain.Fractions, bool, error) {
 			law, err := c.Law(ctx, class)
@@ -135,52 +129,9 @@ func (o stationaryOptions) answer(ctx context.Context, r chainfile.Reading) (*st
 	return a, nil
 }
 
-// substitute applies --set, after which the chain may be numeric.
-func (o stationaryOptions) substitute(ctx context.Context, r *chainfile.Reading) (err error) {
-	if r.Symbolic == nil {
-		if len(o.set) > 0 {
-			return errors.New("--set has nothing to replace: the chain has no variables")
-		}
-		return nil
-	}
-	vars, values := r.Symbolic.Vars(), map[string]poly.Poly{}
-	for _, setting := range o.set {
-		name, text, ok := strings.Cut(setting, "=")
-		name = strings.TrimSpace(name)
-		switch _, repeated := values[name]; {
-		case !ok:
-			return fmt.Errorf("--set needs NAME=VALUE, as in a=1/3,b=0.2, not %q", setting)
-		case !slices.Contains(vars, name):
-			return fmt.Errorf("--set: the chain has no variable %q; it has %s", name, words.List(vars))
-		case repeated:
-			return fmt.Errorf("--set gives %s two values", name)
-		}
-		if values[name], err = poly.Parse(ctx, text); err != nil {
-			return fmt.Errorf("--set %s: %w", setting, err)
-		}
-	}
-	for _, name := range vars {
-		for _, used := range values[name].Vars() {
-			if _, replaced := values[used]; replaced {
-				return fmt.Errorf("--set: the value of %s uses %s, which is also being set", name, used)
-			}
-		}
-	}
-	if len(values) > 0 {
-		if r.Symbolic, err = r.Symbolic.Subst(ctx, values); err != nil {
-			return fmt.Errorf("after --set, %w", err)
-		}
-	}
-	if len(r.Symbolic.Vars()) == 0 {
-		r.Numeric, err = r.Symbolic.Set(nil)
-	}
-	return err
-}
-
 // A stationaryChain is numeric or symbolic, and answers with columns to match.
 type stationaryChain[Column any] interface {
 	States() []string
-	Index(name string) (int, bool)
 	Classes() (closed []chain.Class, transient []int)
 	Absorption(context.Context) ([]Column, error)
 	PassageTimes(context.Context) ([]Column, error)
@@ -194,9 +145,9 @@ func stationarySolve[Column any](
 	closed, transient := c.Classes()
 	a := &stationaryAnswer{states: c.States(), transient: transient}
 	for _, name := range o.to {
-		i, ok := c.Index(name)
-		if !ok {
-			return nil, fmt.Errorf("--to: there is no state %q; the states are %s", name, words.List(c.States()))
+		i, err := stateIndex(c, "--to", name)
+		if err != nil {
+			return nil, err
 		}
 		a.targets = append(a.targets, i)
 	}

@@ -32,8 +32,8 @@ const (
 type treesRun struct {
 	cmd *cobra.Command
 
-	rootName                                          string
-	count, factor, list, abc, undirected, latex, json bool
+	rootName                              string
+	count, factor, list, abc, latex, json bool
 
 	states []string
 	root   int
@@ -67,7 +67,6 @@ so go much further.`,
 	flags.BoolVar(&r.factor, "factor", false, "print the polynomial as a product, and say which factors are prime")
 	flags.BoolVar(&r.list, "list", false, "print each tree with its weight and probability")
 	flags.BoolVar(&r.abc, "abc", false, "with N: weigh edges from state 1 alpha, into it beta, and the rest gamma")
-	flags.BoolVar(&r.undirected, "undirected", false, "let every edge go both ways, with one weight")
 	flags.BoolVar(&r.latex, "latex", false, "print LaTeX")
 	asJSON, input := jsonFlag(cmd), chainFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

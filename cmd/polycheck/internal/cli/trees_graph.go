@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"github.com/polycheck/polycheck/arbor"
-	"github.com/polycheck/polycheck/chain/chainfile"
 	"github.com/polycheck/polycheck/internal/words"
 	"github.com/polycheck/polycheck/poly"
 )
@@ -17,10 +15,11 @@ import (
 // load sets the states, the root and the graph from the command's argument.
 func (r *treesRun) load(input *chainInput, arg string) error {
 	if regexp.MustCompile(`^[-+]?[0-9]+$`).MatchString(arg) {
-		if !reflect.ValueOf(input.options).IsZero() {
+		others := *input
+		if others.options.Undirected = false; !reflect.ValueOf(others).IsZero() {
 			return usageError(r.cmd, errors.New("--transpose and the other flags for reading a file need FILE and not N"))
 		}
-		return r.loadComplete(arg)
+		return r.loadComplete(arg, input.options.Undirected)
 	}
 	if r.abc {
 		return usageError(r.cmd, errors.New("--abc weighs the complete graph, so it needs N and not a file"))
@@ -33,9 +32,13 @@ func (r *treesRun) load(input *chainInput, arg string) error {
 	if err := r.findRoot(); err != nil {
 		return err
 	}
-	if r.graph, err = r.graphOf(file); err != nil {
-		return err
+	graph := file.Graph
+	if r.count {
+		graph = file.Unweighted
 	}
+	var notes []string
+	r.graph, notes = graph()
+	note(r.cmd, notes...)
 	if cut := r.graph.CutOff(r.root); len(cut) > 0 {
 		note(r.cmd, fmt.Sprintf("there is no tree, since no path leads to the root %s from %s",
 			r.states[r.root], words.List(words.Pick(r.states, cut))))
@@ -43,7 +46,7 @@ func (r *treesRun) load(input *chainInput, arg string) error {
 	return nil
 }
 
-func (r *treesRun) loadComplete(arg string) error {
+func (r *treesRun) loadComplete(arg string, undirected bool) error {
 	most := treesMaxN
 	if r.count {
 		most = treesMaxCountN
@@ -57,7 +60,7 @@ func (r *treesRun) loadComplete(arg string) error {
 	}
 	switch {
 	case r.count || r.abc:
-	case r.undirected:
+	case undirected:
 		r.graph = arbor.CompleteUndirected(n)
 	default:
 		r.graph = arbor.Complete(n)
@@ -65,49 +68,13 @@ func (r *treesRun) loadComplete(arg string) error {
 	return r.findRoot()
 }
 
-func (r *treesRun) findRoot() error {
-	if r.cmd.Flags().Changed("root") {
-		if r.root = slices.Index(r.states, r.rootName); r.root < 0 {
-			return fmt.Errorf("--root %q is not a state; the states are %s", r.rootName, words.List(r.states))
-		}
-	}
-	return nil
-}
+func (r *treesRun) States() []string { return r.states }
 
-// graphOf makes a graph of a file's edges, and notes what it had to decide.
-func (r *treesRun) graphOf(file *chainfile.File) (*arbor.Graph, error) {
-	var edges []arbor.Edge // of weight zero where the file gives none
-	for _, e := range file.Edges {
-		if weight, given := e.Weight(); e.From != e.To && (!given || !weight.IsZero()) {
-			edges = append(edges, arbor.Edge{From: e.From, To: e.To, Weight: weight})
-		}
+func (r *treesRun) findRoot() (err error) {
+	if r.cmd.Flags().Changed("root") {
+		r.root, err = stateIndex(r, "--root", r.rootName)
 	}
-	if r.undirected && !file.Undirected {
-		once, err := arbor.OneWay(edges)
-		if conflict, ok := errors.AsType[arbor.AsymmetryError](err); ok {
-			a, b := r.states[conflict.From], r.states[conflict.To]
-			return nil, fmt.Errorf("--undirected needs one weight for both directions, but %s to %s differs from %s to %s", a, b, b, a)
-		}
-		if len(once) < len(edges) {
-			note(r.cmd, "an edge that is given in both directions counts once")
-		}
-		edges = once
-	}
-	if !arbor.NameEdges(edges, r.states) && !r.count {
-		note(r.cmd, "the variables number the states in the order "+words.List(r.states))
-	}
-	if r.undirected || file.Undirected {
-		edges = arbor.BothWays(edges)
-	}
-	seen := map[[2]int]bool{}
-	for _, e := range edges {
-		if seen[[2]int{e.From, e.To}] {
-			note(r.cmd, fmt.Sprintf("parallel edges, as from %s to %s, make different trees", r.states[e.From], r.states[e.To]))
-			break
-		}
-		seen[[2]int{e.From, e.To}] = true
-	}
-	return arbor.New(len(r.states), edges), nil
+	return err
 }
 
 func (r *treesRun) show(p poly.Poly) string {
