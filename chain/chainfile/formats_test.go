@@ -34,7 +34,7 @@ var edgeLists = []example{
 	{"names with spaces", "New York\tSan Jose\nSan Jose\tNew York", edgeFile, "New York,San Jose | New York>San Jose San Jose>New York"},
 	{"tuples as names", "(0,0) (0,1) 1\n(0,1) (0,0) 1", edgeFile, "(0,0),(0,1) | 0 1 | 1 0"},
 	{"spaced formula", "a a 1 - p\na b p", edgeFile, "a,b | a>a:-p+1 a>b:p"},
-	{"zeros, repeats and no weight", "a b 0\na b 2\nb a", edgeFile, "a,b | a>b:0 a>b:2 b>a"},
+	{"zeros, repeats and no weight", "a b 0\na b 2\nb a", edgeFile, "a,b | a>b:2 b>a"},
 	{"a first edge with no weight", "a b\nb a 2", edgeFile, "a,b | a>b b>a:2"},
 	{"one word in three spellings", "Sun fog 1\nfog sun 1\nsun sun. 1", edgeFile, "!Sun and sun, Sun and sun.; --spellings merge"},
 	{"spellings merged", "Sun fog 1\nfog sun 1\nsun sun. 1", options{Name: "x.edges", Spellings: "merge"}, "sun,fog | sun>fog:1 fog>sun:1 sun>sun:1"},

@@ -76,7 +76,7 @@ func destination(e entry) int32 { return e.to }
 // the user. An edge that has no weight gets a variable of its own.
 func (f *File) Graph() (*arbor.Graph, []string) {
 	edges := slices.DeleteFunc(f.edges(f.entries), func(e Edge) bool { return e.From == e.To })
-	notes := f.parallel(f.group(f.arcs(), destination))
+	_, notes := f.targets()
 	if !arbor.NameEdges(edges, f.States) {
 		notes = append(notes, "the variables number the states in the order "+words.List(f.States))
 	}
@@ -88,33 +88,27 @@ func (f *File) Graph() (*arbor.Graph, []string) {
 
 // Unweighted is Graph with every weight 1, which is quicker for counting trees.
 func (f *File) Unweighted() (*arbor.Graph, []string) {
-	arcs, one := f.arcs(), poly.Int(1)
-	columns, edges := f.group(arcs, destination), make([]Edge, 0, len(arcs))
-	for _, column := range columns {
-		for _, e := range column {
-			if !e.isZero() {
-				edges = append(edges, Edge{From: int(e.from), To: int(e.to), Weight: one})
-			}
-		}
-	}
-	return arbor.New(len(f.States), edges), f.parallel(columns)
+	targets, notes := f.targets()
+	return arbor.Unweighted(targets), notes
 }
 
-// parallel notes the first edge that is repeated.
-func (f *File) parallel(columns [][]entry) []string {
-	last := slices.Repeat([]int{-1}, len(columns)) // column in which each state was seen
-	for j, column := range columns {
-		for _, e := range column {
+// targets lists where the edges from each state lead, and notes the first that is repeated.
+func (f *File) targets() (targets [][]int, notes []string) {
+	targets = make([][]int, len(f.States))
+	last := slices.Repeat([]int{-1}, len(f.States)) // state to have led to each
+	for i, row := range f.group(f.arcs(), origin) {
+		targets[i] = make([]int, 0, len(row))
+		for _, e := range row {
 			if e.isZero() || e.from == e.to {
 				continue
 			}
-			if last[e.from] == j {
-				return []string{fmt.Sprintf("parallel edges, as from %s to %s, make different trees", f.States[e.from], f.States[j])}
+			if last[e.to] == i && notes == nil {
+				notes = []string{fmt.Sprintf("parallel edges, as from %s to %s, make different trees", f.States[i], f.States[e.to])}
 			}
-			last[e.from] = j
+			last[e.to], targets[i] = i, append(targets[i], int(e.to))
 		}
 	}
-	return nil
+	return targets, notes
 }
 
 // undirect makes every edge run both ways. A list such as a symmetric matrix may

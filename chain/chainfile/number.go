@@ -96,11 +96,15 @@ func (p *numbers) rat(w weight) *big.Rat {
 	if w.sign < 0 {
 		digits.Neg(digits)
 	}
-	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(w.last, -w.last))), nil)
+	power := powerOfTen(max(w.last, -w.last))
 	if w.last < 0 {
 		return new(big.Rat).SetFrac(digits, power)
 	}
 	return new(big.Rat).SetInt(digits.Mul(digits, power))
+}
+
+func powerOfTen(exponent int16) *big.Int {
+	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(exponent)), nil)
 }
 
 // poly returns any weight, and 0 for one that is absent.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -19,10 +20,10 @@ import (
 	"github.com/polycheck/polycheck/internal/words"
 )
 
-// A tally is a row or a column in whole numbers: entry k weighs counts[k]/scale.
+// A tally is a row or a column in whole numbers, over one scale.
 type tally struct {
 	entries    []entry
-	counts     []*big.Int
+	counts     chain.Counts
 	sum, scale *big.Int
 }
 
@@ -33,85 +34,63 @@ func (t tally) miss(total int64) *big.Rat {
 	return miss.Sub(miss, big.NewRat(total, 1))
 }
 
-// A scaler makes tallies with few allocations, and for decimals with no gcd.
-type scaler struct {
-	small  [256]*big.Int
-	powers map[int]*big.Int
-	ints   []big.Int
-	words  []big.Word
-}
+// tens are the powers of ten that fit a word.
+var tens = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
 
-func (s *scaler) power(exponent int) *big.Int {
-	if s.powers[exponent] == nil {
-		s.powers[exponent] = new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(exponent)), nil)
-	}
-	return s.powers[exponent]
-}
-
-// fresh returns a zero that has room for two words.
-func (s *scaler) fresh() *big.Int {
-	if len(s.ints) == 0 {
-		s.ints, s.words = make([]big.Int, 512), make([]big.Word, 1024)
-	}
-	x := s.ints[0].SetBits(s.words[:0:2])
-	s.ints, s.words = s.ints[1:], s.words[2:]
-	return x
-}
-
-// scaled gives a row of short decimals in units of its finest place.
-func (s *scaler) scaled(row []entry) (counts []*big.Int, scale *big.Int) {
-	finest := int16(0)
+// tally scales a row of short decimals to its finest place, with no gcd and no
+// allocation for an entry. An absent weight counts 1.
+func (in *interpreter) tally(row []entry, power func(int16) *big.Int) tally {
+	t, finest, large := tally{entries: row}, int16(0), false
 	for _, e := range row {
-		finest = min(finest, e.last)
+		finest, large = min(finest, e.last), large || e.large
 	}
-	counts = make([]*big.Int, len(row))
-	var digits big.Int
-	for k, e := range row {
-		switch shift := int(e.last - finest); {
+	t.counts.Grow(len(row))
+	if large {
+		weights := make([]*big.Rat, len(row))
+		for k, e := range row {
+			weights[k] = in.numbers.rat(e.weight)
+		}
+		whole := modular.NewVector(weights)
+		for k, e := range row {
+			t.counts.AddInt(int(e.to), whole.Num[k])
+		}
+		t.sum, t.scale = t.counts.Sum(), whole.Den
+		return t
+	}
+	for _, e := range row {
+		switch shift := e.last - finest; {
 		case e.form == absent:
-			e.digits = 1
-			fallthrough
-		case shift == 0 && e.sign >= 0 && e.digits < uint64(len(s.small)):
-			if s.small[e.digits] == nil {
-				s.small[e.digits] = s.fresh().SetUint64(e.digits)
-			}
-			counts[k] = s.small[e.digits]
+			t.counts.Add(int(e.to), 1)
+		case e.sign < 0 || int(shift) >= len(tens):
+			count := new(big.Int).SetUint64(e.digits)
+			t.counts.AddInt(int(e.to), count.Mul(count, power(shift)).Mul(count, big.NewInt(int64(e.sign))))
 		case shift == 0:
-			counts[k] = s.fresh().SetUint64(e.digits)
+			t.counts.Add(int(e.to), e.digits)
 		default:
-			counts[k] = s.fresh().Mul(digits.SetUint64(e.digits), s.power(shift))
-		}
-		if e.sign < 0 {
-			counts[k].Neg(counts[k])
+			high, low := bits.Mul64(e.digits, tens[shift])
+			t.counts.AddWords(int(e.to), low, high)
 		}
 	}
-	return counts, s.power(int(-finest))
+	t.sum, t.scale = t.counts.Sum(), power(-finest)
+	return t
 }
 
 func (in *interpreter) tallies(rows [][]entry) ([]tally, error) {
-	s, tallies, size := scaler{powers: map[int]*big.Int{}}, make([]tally, len(rows)), 0
+	tallies, size, powers := make([]tally, len(rows)), 0, map[int16]*big.Int{}
+	power := func(exponent int16) *big.Int {
+		if powers[exponent] == nil {
+			powers[exponent] = powerOfTen(exponent)
+		}
+		return powers[exponent]
+	}
 	for i, row := range rows {
-		t := tally{entries: row, sum: s.fresh()}
-		if slices.ContainsFunc(row, func(e entry) bool { return e.large }) {
-			weights := make([]*big.Rat, len(row))
-			for k, e := range row {
-				weights[k] = in.numbers.rat(e.weight)
-			}
-			whole := modular.NewVector(weights)
-			t.counts, t.scale = whole.Num, whole.Den
-		} else {
-			t.counts, t.scale = s.scaled(row)
-		}
-		for _, count := range t.counts {
-			t.sum.Add(t.sum, count)
-		}
-		if size += len(row) * len(t.sum.Bits()); size > maxWords {
+		tallies[i] = in.tally(row, power)
+		if size += len(row) * len(tallies[i].sum.Bits()); size > maxWords {
 			return nil, errTooManyWords
 		}
 		if err := in.ctx.Err(); err != nil {
 			return nil, err
 		}
-		tallies[i] = t
 	}
 	return tallies, nil
 }
@@ -133,8 +112,8 @@ func (in *interpreter) numeric(negative *entry) error {
 	var unseen []string
 	for i, t := range rows {
 		if t.sum.Sign() == 0 {
-			one := big.NewInt(1)
-			unseen, rows[i] = append(unseen, in.States[i]), tally{[]entry{{to: int32(i)}}, []*big.Int{one}, one, one}
+			unseen = append(unseen, in.States[i])
+			rows[i].counts.Add(i, 1)
 		}
 	}
 	if unseen != nil && !in.stay {
@@ -145,21 +124,13 @@ func (in *interpreter) numeric(negative *entry) error {
 
 // build makes the chain whose rows are rates, or are divided by their sums.
 func (in *interpreter) build(tallies []tally) (err error) {
-	rows := make([][]chain.Edge, len(tallies))
+	rows := make([]chain.Counts, len(tallies))
 	for i, t := range tallies {
-		scale := t.sum
-		if in.out.As == Rates {
-			scale = t.scale
-		}
-		for k, e := range t.entries {
-			rows[i] = append(rows[i], chain.Edge{To: int(e.to), Weight: new(big.Rat).SetFrac(t.counts[k], scale)})
+		if rows[i] = t.counts; in.out.As == Rates {
+			rows[i].Scale = t.scale
 		}
 	}
-	if in.out.As == Rates {
-		in.out.Numeric, err = chain.NewRates(in.States, rows)
-	} else {
-		in.out.Numeric, err = chain.New(in.States, rows)
-	}
+	in.out.Numeric, err = chain.FromCounts(in.States, rows, in.out.As == Rates)
 	return err
 }
 
@@ -181,7 +152,7 @@ func (in *interpreter) judge(tallies []tally, total int64) (fits []fit, strays i
 		if t.sum.Cmp(wanted.Mul(t.scale, times)) == 0 {
 			continue
 		}
-		switch relative := t.relativeMiss(total); {
+		switch relative := in.relativeMiss(t, total); {
 		case relative < 1e-12:
 			fits[i] = noisy
 		case relative <= 0.02 && (in.digitsExplain(t, total) || in.isSingle(t, relative)):
@@ -194,19 +165,18 @@ func (in *interpreter) judge(tallies []tally, total int64) (fits []fit, strays i
 }
 
 // relativeMiss measures a miss against the total, or in a generator against the diagonal.
-func (t tally) relativeMiss(total int64) float64 {
-	size := new(big.Int).Mul(t.scale, big.NewInt(total))
-	miss := new(big.Int).Sub(t.sum, size)
+func (in *interpreter) relativeMiss(t tally, total int64) float64 {
+	size, miss := big.NewRat(total, 1), t.miss(total)
 	for k := 0; total == 0 && k < len(t.entries); k++ {
 		if e := t.entries[k]; e.from == e.to {
-			size.Sub(size, t.counts[k])
+			size.Sub(size, in.numbers.rat(e.weight))
 		}
 	}
 	if size.Sign() <= 0 {
 		return math.Inf(1)
 	}
-	relative, _ := new(big.Rat).SetFrac(miss.Abs(miss), size).Float64()
-	return relative
+	relative, _ := miss.Quo(miss, size).Float64()
+	return math.Abs(relative)
 }
 
 func (in *interpreter) digitsExplain(t tally, total int64) bool {
@@ -294,7 +264,7 @@ func (in *interpreter) acceptMisses(rows []tally, fits []fit, total int64) error
 		if fits[i] == perfect {
 			continue
 		}
-		miss := t.relativeMiss(total)
+		miss := in.relativeMiss(t, total)
 		if missing++; miss > worstMiss {
 			worst, worstMiss = i, miss
 		}

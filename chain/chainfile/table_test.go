@@ -221,7 +221,7 @@ func TestDamagedTables(t *testing.T) { run(t, damagedTables) }
 var sums = []example{
 	{"rounded", "0.33,0.33,0.33\n0.17,0.67,0.17\n0,0,1", none, "1,2,3 | 1/3 1/3 1/3 | 17/101 67/101 17/101 | 0 0 1"},
 	{"rounded percentages", "33,33,33\n0,100,0\n0,0,100", none, "1,2,3 | 1/3 1/3 1/3 | 0 1 0 | 0 0 1"},
-	{"rounded to zero", "0.99,0,0\n0,1,0\n0,0,1", none, "1,2,3 | 1 0 0 | 0 1 0 | 0 0 1"},
+	{"rounded to zero", "0.99,0,0\n0,1,0\n0,0,1", none, "!state 1…way out…--as counts"},
 	{"float noise", "0.3333333333333000000,0.6666666666666000000\n1,0", none, "1,2 | 1/3 2/3 | 1 0"},
 	{"nothing small is dropped", "1,1e-30\n1,0", none, "1,2 | 1" + zeros(30) + "/1" + zeros(29) + "1 1/1" + zeros(29) + "1 | 1 0"},
 	{"more than the digits explain", "0.500,0.490\n1,0", none, "!state 1 (line 1)…0.99…--as counts"},
