@@ -19,13 +19,14 @@ const (
 // Format returns x as a fraction such as "2/5" if that is short, and otherwise
 // as a decimal of Digits significant digits.
 func Format(x *big.Rat) string {
-	if isShort(x) {
+	if IsShort(x) {
 		return x.RatString()
 	}
 	return Decimal(x, Digits)
 }
 
-func isShort(x *big.Rat) bool {
+// IsShort reports whether [Format] gives x as a fraction.
+func IsShort(x *big.Rat) bool {
 	// The first test spares the conversion of a huge number.
 	return x.Num().BitLen()+x.Denom().BitLen() <= 4*shortLength && len(x.RatString()) <= shortLength
 }

@@ -1,15 +1,3 @@
-// Package doeblin studies the random graph behind coupling from the past, after
-// Baccelli, Haji-Mirsadeghi and Murphy, "Doeblin Trees" (arXiv 1811.10058).
-//
-// Give each time t its own randomness ξ_t. The Doeblin graph has a vertex (t, x)
-// for every time and state, and an arrow from it to (t+1, h(x, ξ_t)), so that paths
-// that meet go on together. The bridge graph of a state x* is the part reached
-// from x* at any time. It holds one path that returns to every state in both
-// directions of time, and that bi-recurrent path is the stationary chain.
-//
-// A [Graph] is one such graph, fixed by a seed, and a [Window] a finite piece of
-// it. [SliceLaw] is the exact law of a bridge graph's slices, and [Survey] gathers
-// all the figures about a chain. States count from 0.
 package doeblin
 
 import (
@@ -35,7 +23,18 @@ var (
 )
 
 // Noise is ξ_t, the randomness of one time.
-type Noise struct{ key uint64 }
+type Noise struct {
+	key, seed uint64
+	t         int
+}
+
+func noiseAt(seed uint64, t int) Noise {
+	return Noise{sampling.NewRand(seed, uint64(t)).Uint64(), seed, t}
+}
+
+// Back is the noise of k times earlier. A step that uses it has driving that is
+// stationary and ergodic, but not independent from one time to the next.
+func (xi Noise) Back(k int) Noise { return noiseAt(xi.seed, xi.t-k) }
 
 // Of is state x's own stream. A step that uses nothing else gives the fully
 // independent coupling.
@@ -57,7 +56,9 @@ type Chain struct {
 	// left star in the last Lookback(star) steps, so it must make the chance
 	// negligible that an older path is still apart from them.
 	Lookback func(star int) int
-	// Pi is the stationary law, if it is known.
+	// Move is the chance that one step from x ends at y, if it is known.
+	Move func(x, y int) *big.Rat
+	// Pi is the law of the bi-recurrent path, if it is known.
 	Pi func(x int) *big.Rat
 	// Names, if not nil, name the states in place of their numbers.
 	Names []string
@@ -143,8 +144,8 @@ func finite(c *chain.Chain) (Chain, error) {
 	names := c.States()
 	if len(closed) > 1 || len(transient) > 0 {
 		outside := append(transient, closed[len(closed)-1].States[0])[0]
-		return Chain{}, fmt.Errorf("%w: state %s cannot reach state %s, and a bridge graph needs every state to reach every other (polycheck stationary lists the classes)",
+		return Chain{}, fmt.Errorf("%w: state %s cannot reach state %s, and a bridge graph needs every state to reach every other",
 			sampling.ErrReducible, names[closed[0].States[0]], names[outside])
 	}
-	return Chain{States: c.N(), Period: closed[0].Period, Names: names, matrix: c}, nil
+	return Chain{States: c.N(), Period: closed[0].Period, Names: names, Move: c.At, matrix: c}, nil
 }

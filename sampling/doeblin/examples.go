@@ -31,9 +31,11 @@ const (
 //
 //   - "fall": fall to 0, then jump to k ≥ 0 with probability 2^−(k+1);
 //   - "fall-positive": the same, but jump to k ≥ 1 with probability 2^−k;
-//   - "queue": up with probability 1/6 and down with 2/3, staying put in place of −1.
+//   - "queue": up with probability 1/6 and down with 2/3, staying put in place of −1;
+//   - "bursts": a queue that goes up if this time's coin and the last are both heads,
+//     and otherwise down.
 //
-// All have the fully independent coupling.
+// The last has driving that is not independent, and the rest the fully independent coupling.
 func Example(name string) (Chain, error) {
 	switch name {
 	case "fall":
@@ -42,8 +44,10 @@ func Example(name string) (Chain, error) {
 		return (&fall{1}).chain(), nil
 	case "queue":
 		return queue(), nil
+	case "bursts":
+		return bursts(), nil
 	}
-	return Chain{}, fmt.Errorf("unknown example %q: choose from fall, fall-positive, queue", name)
+	return Chain{}, fmt.Errorf("unknown example %q: choose from fall, fall-positive, queue, bursts", name)
 }
 
 func queue() Chain {
@@ -52,7 +56,32 @@ func queue() Chain {
 		// The way down takes 2·star steps on average, and the chance of being n late falls as (5/6)^n.
 		Lookback: func(star int) int { return 192 + 4*star },
 		Pi:       func(x int) *big.Rat { return dyadic(3, 2*x+2) },
+		Move:     queueMove(1, 4, 6),
 		creeps:   true,
+	}
+}
+
+func bursts() Chain {
+	return Chain{
+		Step: func(x int, xi Noise) int {
+			if xi.Shared().OneIn(2) && xi.Back(1).Shared().OneIn(2) {
+				return x + 1
+			}
+			return max(0, x-1)
+		},
+		// The way down takes 2·star steps on average, and the chance of being n late falls as 0.94^n.
+		Lookback: func(star int) int { return 384 + 4*star },
+		Move:     queueMove(1, 3, 4),
+		creeps:   true,
+	}
+}
+
+// queueMove has so many ways out of total to go up, and to go down or stay at 0.
+func queueMove(up, down, total int64) func(x, y int) *big.Rat {
+	return func(x, y int) *big.Rat {
+		ways := map[int]int64{x + 1: up, x: total - up - down}
+		ways[max(0, x-1)] += down
+		return big.NewRat(ways[y], total)
 	}
 }
 
@@ -81,6 +110,15 @@ func (f *fall) chain() Chain {
 			// An excursion takes 2+least steps on average, and visits x if the jump reaches it.
 			visits := dyadic(1, max(0, x-f.least))
 			return visits.Quo(visits, big.NewRat(int64(2+f.least), 1))
+		},
+		Move: func(x, y int) *big.Rat {
+			switch {
+			case x > 0 && y == x-1:
+				return big.NewRat(1, 1)
+			case x > 0 || y < f.least:
+				return new(big.Rat)
+			}
+			return dyadic(1, y-f.least+1)
 		},
 		fall: f, creeps: true,
 	}

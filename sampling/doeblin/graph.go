@@ -16,8 +16,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-
-	"github.com/polycheck/polycheck/sampling"
 )
 
 const (
@@ -39,7 +37,7 @@ type Graph struct {
 	MaxSteps int
 }
 
-func (g Graph) noise(t int) Noise { return Noise{sampling.NewRand(g.Seed, uint64(t)).Uint64()} }
+func (g Graph) noise(t int) Noise { return noiseAt(g.Seed, t) }
 
 // Next is the state at time t+1 to which the arrow from (t, x) points.
 func (g Graph) Next(t, x int) int { return g.Chain.Step(x, g.noise(t)) }

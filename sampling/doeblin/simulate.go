@@ -21,7 +21,7 @@ const (
 	comparedBridges, shownStates = 16, 8
 )
 
-var errSlow = errors.New("that would be slow; --runs 100 asks for it all the same")
+var errSlow = errors.New("that would be slow, unless a number of runs is given")
 
 func (s *surveyor) simulate() error {
 	for _, part := range []struct {
@@ -29,7 +29,8 @@ func (s *surveyor) simulate() error {
 		run  func() error
 	}{
 		{"the slices", s.simulateSlices}, {"the return time", s.simulateReturn}, {"mass transport", s.simulateTransports},
-		{"the law of the path", s.simulatePath}, {"the far past", s.simulatePast}, {"the other bridge graphs", s.compareBridges},
+		{"the law of the path", s.simulatePath}, {"the turns of the path", s.simulateTurns},
+		{"the far past", s.simulatePast}, {"the other bridge graphs", s.compareBridges},
 		{"the intersections", s.simulateIntersections}, {"the finite windows", s.simulateWindows},
 	} {
 		s.announce(part.name)

@@ -4,10 +4,11 @@ package doeblin
 
 import (
 	"context"
+	"errors"
 	"math/big"
 
 	"github.com/polycheck/polycheck/chain"
-	"github.com/polycheck/polycheck/internal/modular"
+	"github.com/polycheck/polycheck/chain/mixing"
 )
 
 func (s *surveyor) solve() error {
@@ -35,7 +36,7 @@ func (s *surveyor) solve() error {
 			return err
 		}
 		s.pi = func(x int) Figure { return exactly(pi[x]) }
-		if err := findDistances(s.ctx, c.matrix, pi, s.Past); err != nil {
+		if err := findDistances(s.ctx, c.matrix, s.Past); err != nil {
 			return err
 		}
 	}
@@ -101,38 +102,17 @@ func (s *surveyor) fromFall(f *fall) error {
 	return err
 }
 
-// maxSquaring is the most word products, a second or so, in one square of a matrix.
-const maxSquaring = 1e9
-
-// findDistances fills in the distances after numbers of steps that are powers
-// of 2, as far as squaring the matrix is cheap.
-func findDistances(ctx context.Context, c *chain.Chain, pi []*big.Rat, past []Past) error {
-	n, target, power := c.N(), modular.NewVector(pi), wholeMatrix(c)
-	steps := 1
-	for k := range past {
-		for ; steps < past[k].Steps; steps *= 2 {
-			if words := float64(len(power[0].Den.Bits())); float64(n*n*n)*words*words > maxSquaring || ctx.Err() != nil {
-				return ctx.Err()
-			}
-			square := make([]modular.Vector, n)
-			for x, row := range power {
-				square[x] = push(row, power)
-			}
-			power = square
+// findDistances fills in the distances, as far as that is cheap.
+func findDistances(ctx context.Context, c *chain.Chain, past []Past) error {
+	m, err := mixing.New(ctx, c)
+	for k := 0; k < len(past) && err == nil; k++ {
+		var d *big.Rat
+		if d, err = m.Worst(ctx, int64(past[k].Steps)); err == nil {
+			past[k].Distance = exactly(d)
 		}
-		furthest, gap := new(big.Int), new(big.Int)
-		for _, row := range power {
-			sum := new(big.Int)
-			for y, p := range row.Num {
-				if gap.Sub(gap.Mul(p, target.Den), new(big.Int).Mul(target.Num[y], row.Den)).Sign() > 0 {
-					sum.Add(sum, gap)
-				}
-			}
-			if sum.Cmp(furthest) > 0 {
-				furthest = sum
-			}
-		}
-		past[k].Distance = exactly(new(big.Rat).SetFrac(furthest, gap.Mul(target.Den, power[0].Den)))
 	}
-	return nil
+	if errors.Is(err, mixing.ErrTooLarge) {
+		return nil
+	}
+	return err
 }

@@ -45,7 +45,9 @@ type Report struct {
 	Balances []Balance     `json:"transports,omitempty"`
 	// Path is the law of the bi-recurrent path at time 0, for the first few states.
 	Path []PathChance `json:"path_law,omitempty"`
-	Past []Past       `json:"past"`
+	// Turns test whether that path is a Markov chain with the matrix P.
+	Turns []Turn `json:"path_turns,omitempty"`
+	Past  []Past `json:"past"`
 	// Spurious says how many bi-infinite paths are not bi-recurrent: "none",
 	// "infinitely many" or "undecided".
 	Spurious string `json:"spurious_paths"`

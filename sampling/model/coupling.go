@@ -1,13 +1,3 @@
-// Package model draws exactly from chains with too many states to list, by
-// monotone and anti-monotone coupling from the past.
-//
-// If the states have a least and a greatest, and an update keeps their order
-// whatever its randomness, then all states have coalesced once those two have
-// (Propp and Wilson, 1996). If it reverses the order, the two bounds are still
-// enough, each being updated from the other (Häggström and Nelander, 1998).
-//
-// A [Chain] updates its whole state at once, and [Spins] one site at a time.
-// [Ising] and [HardCore] are two such systems on a square grid.
 package model
 
 import (
@@ -44,6 +34,7 @@ type Run struct {
 	Seed, Index uint64
 	// MaxSteps is the furthest back to look, in steps of a Chain or sweeps of
 	// Spins. It does not change a sample that is found. Zero allows [DefaultUpdates].
+	// For a [Recycler] it is a deadline, and zero is none.
 	MaxSteps int
 	// Progress hears of each horizon that is long enough to wait for.
 	Progress job.Progress

@@ -51,12 +51,14 @@ type Model struct {
 	exclusive       bool // no two neighbours both hold 1
 	method          string
 	sample          func(ctx context.Context, run Run) ([]uint8, int, error)
+	afford          func(ctx context.Context, run Run, count int) error // if sample never gives up
 }
 
 // Method says in a few words how the model is sampled.
 func (m *Model) Method() string { return m.method }
 
-// Sample draws a state exactly, and says from how many sweeps back.
+// Sample draws a state exactly, and says from how many sweeps back, or how many
+// sites the recycler tried.
 func (m *Model) Sample(ctx context.Context, run Run) (g Grid, sweeps int, err error) {
 	sites, sweeps, err := m.sample(ctx, run)
 	if err != nil {
@@ -104,7 +106,7 @@ func HardCore(size int, activity *big.Rat) (*Model, error) {
 		ones, _ := around(x, size, v)
 		return bit(ones == 0 && u.Below(occupy))
 	})
-	return &Model{size, activity, big.NewRat(1, 1), true, "anti-monotone coupling from the past on the sites", spins.Sample}, nil
+	return &Model{size, activity, big.NewRat(1, 1), true, "anti-monotone coupling from the past on the sites", spins.Sample, nil}, nil
 }
 
 func checkGrid(size int, weight *big.Rat, name string) error {

@@ -41,14 +41,16 @@ is exact, has an error bound, or is simulated and has an interval.
 The examples have the states 0, 1, 2, …:
   fall           fall to 0, then jump to k ≥ 0 with probability 2^-(k+1)
   fall-positive  the same, but jump to k ≥ 1 with probability 2^-k
-  queue          go up with probability 1/6, and down with probability 2/3`,
+  queue          go up with probability 1/6, and down with probability 2/3
+  bursts         go up if this time's coin and the last are heads, else down:
+                 the driving is stationary, but not independent`,
 		Example: `  polycheck doeblin weather.csv --bridge snow
   polycheck doeblin --example fall --seed 1 -o fall.svg
   polycheck doeblin --example fall --digits 100 --json`,
 		Args: argsBetween(0, 1),
 	}
 	r, flags := &doeblinRun{input: chainFlags(cmd)}, cmd.Flags()
-	flags.StringVar(&r.example, "example", "", "a countable chain in place of a file: fall, fall-positive or queue")
+	flags.StringVar(&r.example, "example", "", "a countable chain in place of a file: fall, fall-positive, queue or bursts")
 	flags.StringVar(&r.bridge, "bridge", "", "the `STATE` x* of the bridge graph (default: the first)")
 	flags.StringVar(&r.coupling, "coupling", "independent", "independent, or shared: one uniform number for all the states of a file")
 	r.picture = outputFlag(cmd, "draw the window in this `PICTURE`", ".svg", ".dot", ".gv")
@@ -92,7 +94,7 @@ func (r *doeblinRun) checkFlags(cmd *cobra.Command, args []string) error {
 	case r.coupling != "independent" && r.coupling != "shared":
 		return fmt.Errorf("--coupling is independent or shared, not %q", r.coupling)
 	case r.coupling == "shared" && r.example != "":
-		return errors.New("--coupling shared is for a FILE; the examples have the independent coupling")
+		return errors.New("--coupling shared is for a FILE; an example has its own")
 	case cmd.Flags().Changed("rows") && r.example == "":
 		return errors.New("--rows is for an example; all the states of a FILE are drawn")
 	}
@@ -104,6 +106,9 @@ func (r *doeblinRun) load(cmd *cobra.Command, args []string) (err error) {
 	if r.example != "" {
 		if r.options.Star, err = strconv.Atoi(cmp.Or(r.bridge, "0")); err != nil || r.options.Star < 0 || r.options.Star > doeblin.MaxStar {
 			return fmt.Errorf("--bridge must be a state from 0 to %d, not %q", doeblin.MaxStar, r.bridge)
+		}
+		if r.example == "bursts" {
+			r.coupling = "dependent"
 		}
 		r.graph.Chain, err = doeblin.Example(r.example)
 		return err

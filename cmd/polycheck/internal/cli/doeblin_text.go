@@ -23,6 +23,7 @@ func (r *doeblinRun) print(out io.Writer, report *doeblin.Report) {
 	r.printSlices(out, report.Slices)
 	doeblinTransports(out, report.Balances)
 	r.printPath(out, report)
+	doeblinTurns(out, report.Turns)
 	r.printPast(out, report)
 	if len(report.Intersections) > 0 {
 		t = figureSection(out, "What the bridge graphs of the first K states have in common", "K", "mean slice")
@@ -114,6 +115,18 @@ func (r *doeblinRun) printPath(out io.Writer, report *doeblin.Report) {
 		remarks = append(remarks, fmt.Sprintf("There the bridge graphs of %s %d states give %s.", which, report.Bridges, found))
 	}
 	t.end(remarks...)
+}
+
+func doeblinTurns(out io.Writer, turns []doeblin.Turn) {
+	if len(turns) == 0 {
+		return
+	}
+	t := figureSection(out, "Is the path a Markov chain with the matrix P?", "after", "it goes to", "probability", "P")
+	for _, turn := range turns {
+		verdict := map[bool]string{true: ": no difference seen", false: ": unequal"}[turn.Agrees()]
+		t.judged(turn.Before+", "+turn.From+"\t"+turn.To, verdict, turn.Chance, turn.P)
+	}
+	t.end()
 }
 
 func (r *doeblinRun) printPast(out io.Writer, report *doeblin.Report) {

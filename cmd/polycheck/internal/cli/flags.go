@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math/big"
 	"math/rand/v2"
 	"regexp"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/polycheck/polycheck/internal/job"
+	"github.com/polycheck/polycheck/poly"
 )
 
 // usageError adds the command's synopsis to a complaint about its arguments.
@@ -76,6 +78,20 @@ func before(cmd *cobra.Command, check func(args []string) error) {
 		}
 		return earlier(cmd, args)
 	}
+}
+
+// rationalBits is the longest numerator or denominator of a flag, about 100 digits.
+const rationalBits = 333
+
+// rationalFlag reads a flag that holds a number.
+func rationalFlag(cmd *cobra.Command, flag string) (*big.Rat, error) {
+	text := cmd.Flag(flag).Value.String()
+	if p, err := poly.Parse(cmd.Context(), text); err == nil {
+		if w, ok := p.Constant(); ok && max(w.Num().BitLen(), w.Denom().BitLen()) <= rationalBits {
+			return w, nil
+		}
+	}
+	return nil, fmt.Errorf("--%s must be a rational number of up to 100 digits, such as 2, 5/2 or 0.4, not %q", flag, text)
 }
 
 // jsonFlag adds --json.

@@ -1,20 +1,17 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math/big"
-	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
-	"github.com/polycheck/polycheck/poly"
+	"github.com/polycheck/polycheck/internal/words"
+	"github.com/polycheck/polycheck/sampling"
 	"github.com/polycheck/polycheck/sampling/doeblin"
 	"github.com/polycheck/polycheck/sampling/model"
 )
@@ -22,10 +19,6 @@ import (
 func init() { register(modelCommand) }
 
 const (
-	// The samples are kept until all are drawn, which these limit to some 200 MB.
-	modelMaxCount, modelMaxSites = 1_000_000, 100_000_000
-	// modelMaxBits is the longest numerator or denominator of a weight, about 100 digits.
-	modelMaxBits = 333
 	// modelMaxPrinted is the widest grid that is printed as text.
 	modelMaxPrinted = 80
 )
@@ -51,11 +44,13 @@ func modelKinds() []modelKind {
 // modelRun is one use of the command.
 type modelRun struct {
 	modelKind
-	size, count, maxSweeps int
-	picture                *output
-	title                  string
-	model                  *model.Model
-	doc                    modelDocument
+	size, count, maxSteps int
+	method                string
+	batch                 *model.Batch
+	picture               *output
+	title                 string
+	model                 *model.Model
+	doc                   modelDocument
 }
 
 type modelDocument struct {
@@ -64,11 +59,11 @@ type modelDocument struct {
 	Weights map[string]string `json:"weights"`
 	Method  string            `json:"method"`
 	Seed    uint64            `json:"seed"`
-	Samples []modelSample     `json:"samples"`
 }
 
 type modelSample struct {
-	Sweeps int      `json:"sweeps"`
+	Sweeps int      `json:"sweeps,omitempty"`
+	Steps  int      `json:"steps,omitempty"`
 	Ones   int      `json:"ones"`
 	Agree  int      `json:"agreeing_pairs"`
 	Rows   []string `json:"rows"`
@@ -88,6 +83,9 @@ coupling from the past. The weights are rational, such as 2, 5/2 or 0.4.
   hard-core  No two neighbours are both occupied, and a state weighs --activity for
              each occupied site. Past about 3 a large grid does not coalesce.
 
+--method recycler draws the hard-core model by the Randomness Recycler, which a
+deadline cannot bias. On a large grid it needs an activity below about 1/2.
+
 One sample is printed as a grid. Several are summed up, and --json lists them.`,
 		Example: `  polycheck model ising --size 64 --coupling 2.4 -o ising.png
   polycheck model hard-core --size 20 --activity 3/2
@@ -101,17 +99,20 @@ One sample is printed as a grid. Several are summed up, and --json lists them.`,
 	flags.String("coupling", "2", "ising: the `weight` of a pair of neighbours that agree")
 	flags.String("field", "1", "ising: the `weight` of a plus spin")
 	flags.String("activity", "1", "hard-core: the `weight` of an occupied site")
-	flags.IntVar(&r.maxSweeps, "max-sweeps", 0, "the furthest back to look before giving up (default: some seconds' work)")
+	flags.StringVar(&r.method, "method", "cftp", "the `method`: cftp or, for hard-core, recycler")
+	flags.IntVar(&r.maxSteps, "max-sweeps", 0, "cftp: the furthest back to look (default: some seconds' work)")
+	flags.IntVar(&r.maxSteps, "max-steps", 0, "recycler: abandon a run after `K` sites, and start another")
 	r.picture = outputFlag(cmd, "draw the first sample in this `PICTURE`", ".svg", ".png")
 	seed, asJSON := seedFlag(cmd), jsonFlag(cmd)
-	requirePositive(cmd, "count", "max-sweeps")
+	requirePositive(cmd, "count", "max-sweeps", "max-steps")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := r.prepare(cmd, args[0]); err != nil {
 			return err
 		}
 		r.doc.Seed = seed()
-		first, err := r.draw(cmd)
+		err := r.draw(cmd)
 		if err == nil {
+			first, _ := r.batch.Sample(0)
 			err = r.picture.write(func(w io.Writer) error {
 				if r.picture.ending() == ".png" {
 					return first.WritePNG(w)
@@ -123,7 +124,7 @@ One sample is printed as a grid. Several are summed up, and --json lists them.`,
 			return err
 		}
 		if *asJSON {
-			return printJSON(cmd, r.doc)
+			return streamJSON(cmd, r.doc, "samples", r.samples)
 		}
 		r.print(cmd.OutOrStdout())
 		return nil
@@ -144,11 +145,23 @@ func (r *modelRun) prepare(cmd *cobra.Command, name string) (err error) {
 			return fmt.Errorf("--%s belongs to %s; %s takes --%s", flag, kinds[1-k].name, name, strings.Join(r.weights, " and --"))
 		}
 	}
+	switch changed := cmd.Flags().Changed; {
+	case r.method != "cftp" && !r.recycles():
+		return fmt.Errorf("--method is cftp or recycler, not %q", r.method)
+	case r.recycles() && name != "hard-core":
+		return errors.New("--method recycler is for hard-core")
+	case r.recycles() && changed("max-sweeps"):
+		return errors.New("--max-sweeps is for --method cftp; the recycler's deadline is --max-steps")
+	case r.recycles():
+		r.build = func(size int, w []*big.Rat) (*model.Model, error) { return model.RecycledHardCore(size, w[0]) }
+	case changed("max-steps"):
+		return errors.New("--max-steps is for --method recycler: a deadline would bias coupling from the past")
+	}
 	r.doc = modelDocument{Model: name, Size: r.size, Weights: map[string]string{}}
 	r.title = fmt.Sprintf("%s on the %d×%[2]d grid", name, r.size)
 	var weights []*big.Rat
 	for _, flag := range r.weights {
-		w, err := modelWeight(cmd.Context(), flag, cmd.Flag(flag).Value.String())
+		w, err := rationalFlag(cmd, flag)
 		if err != nil {
 			return err
 		}
@@ -159,60 +172,55 @@ func (r *modelRun) prepare(cmd *cobra.Command, name string) (err error) {
 		return err
 	}
 	r.doc.Method = r.model.Method()
-	if most := min(modelMaxCount, modelMaxSites/(r.size*r.size)); r.count > most {
-		return fmt.Errorf("-n must be from 1 to %d at this size, not %d", most, r.count)
-	}
 	return nil
 }
 
-func modelWeight(ctx context.Context, flag, text string) (*big.Rat, error) {
-	if p, err := poly.Parse(ctx, text); err == nil {
-		if w, ok := p.Constant(); ok && max(w.Num().BitLen(), w.Denom().BitLen()) <= modelMaxBits {
-			return w, nil
-		}
-	}
-	return nil, fmt.Errorf("--%s must be a rational number of up to 100 digits, such as 2, 5/2 or 0.4, not %q", flag, text)
-}
-
-// draw takes the samples on all cores, and returns the first. If one fails there
-// are none, since those that finish are not a fair selection.
-func (r *modelRun) draw(cmd *cobra.Command) (first model.Grid, err error) {
-	r.doc.Samples = make([]modelSample, r.count)
-	total := int64(r.count)
+// draw takes the samples, and adds to a refusal the flag that gets past it.
+func (r *modelRun) draw(cmd *cobra.Command) (err error) {
 	bar := newProgress(cmd)
 	defer bar.done()
-	var taken, done atomic.Int64
-	group, ctx := errgroup.WithContext(cmd.Context())
-	for range runtime.GOMAXPROCS(0) {
-		group.Go(func() error {
-			for k := taken.Add(1) - 1; k < int64(r.count); k = taken.Add(1) - 1 {
-				g, sweeps, err := r.model.Sample(ctx, model.Run{Seed: r.doc.Seed, Index: uint64(k), MaxSteps: r.maxSweeps,
-					Progress: func(_, _ int64, what string) { bar.report(done.Load(), total, what) }})
-				if err != nil {
-					return err
-				}
-				agree, _ := g.Pairs()
-				if r.doc.Samples[k] = (modelSample{sweeps, g.Ones(), agree, g.Rows(r.marks[0], r.marks[1])}); k == 0 {
-					first = g
-				}
-				done.Add(1)
-			}
-			return nil
-		})
+	r.batch, err = r.model.Draw(cmd.Context(), model.Run{Seed: r.doc.Seed, MaxSteps: r.maxSteps, Progress: bar.report}, r.count)
+	switch {
+	case errors.Is(err, model.ErrNoCoalescence):
+		return fmt.Errorf("%w; raise --max-sweeps and keep --seed %d, since trying other seeds would bias the sample", err, r.doc.Seed)
+	case errors.Is(err, sampling.ErrHopeless) && r.maxSteps > 0:
+		return fmt.Errorf("%w; raise --max-steps, or lower --activity", err)
+	case errors.Is(err, sampling.ErrHopeless):
+		return fmt.Errorf("%w; --method cftp reaches higher activities", err)
 	}
-	if err = group.Wait(); errors.Is(err, model.ErrNoCoalescence) {
-		err = fmt.Errorf("%w; raise --max-sweeps and keep --seed %d, since trying other seeds would bias the sample", err, r.doc.Seed)
+	return err
+}
+
+func (r *modelRun) samples(yield func(modelSample) bool) {
+	for g, steps := range r.batch.All() {
+		agree, _ := g.Pairs()
+		s := modelSample{steps, 0, g.Ones(), agree, g.Rows(r.marks[0], r.marks[1])}
+		if r.recycles() {
+			s.Sweeps, s.Steps = 0, steps
+		}
+		if !yield(s) {
+			return
+		}
 	}
-	return first, err
+}
+
+func (r *modelRun) recycles() bool { return r.method == "recycler" }
+
+// effort words the work of one sample.
+func (r *modelRun) effort(steps int) string {
+	if r.recycles() {
+		return "after " + words.Count(steps, "step", "steps")
+	}
+	return "from " + words.Count(steps, "sweep", "sweeps") + " back"
 }
 
 func (r *modelRun) print(out io.Writer) {
 	fmt.Fprintf(out, "%s\nby %s\n", r.title, r.doc.Method)
 	if r.count == 1 {
-		s := r.doc.Samples[0]
-		fmt.Fprintf(out, "%d of %d sites %s, from %d sweeps back\n", s.Ones, r.size*r.size, r.one, s.Sweeps)
+		g, steps := r.batch.Sample(0)
+		fmt.Fprintf(out, "%d of %d sites %s, %s\n", g.Ones(), r.size*r.size, r.one, r.effort(steps))
 		if !r.picture.given() && r.size <= modelMaxPrinted {
-			fmt.Fprintln(out, strings.Join(s.Rows, "\n"))
+			fmt.Fprintln(out, strings.Join(g.Rows(r.marks[0], r.marks[1]), "\n"))
 		} else if !r.picture.given() {
 			fmt.Fprintln(out, "The grid is too wide to print: use -o PICTURE or --json.")
 		}
@@ -220,8 +228,9 @@ func (r *modelRun) print(out io.Writer) {
 	}
 	var ones, agree []float64
 	furthest := 0
-	for _, s := range r.doc.Samples {
-		ones, agree, furthest = append(ones, float64(s.Ones)), append(agree, float64(s.Agree)), max(furthest, s.Sweeps)
+	for g, steps := range r.batch.All() {
+		pairs, _ := g.Pairs()
+		ones, agree, furthest = append(ones, float64(g.Ones())), append(agree, float64(pairs)), max(furthest, steps)
 	}
 	meanOnes, meanAgree := r.model.Means()
 	t := figureSection(out, fmt.Sprintf("Means of %d samples, with %g%% intervals", r.count, 100*doeblin.Confidence))
@@ -235,5 +244,5 @@ func (r *modelRun) print(out io.Writer) {
 	if row("sites "+r.one, ones, meanOnes); r.name == "ising" {
 		row("pairs that agree", agree, meanAgree)
 	}
-	t.end(fmt.Sprintf("The slowest came from %d sweeps back.", furthest))
+	t.end("The slowest came " + r.effort(furthest) + ".")
 }

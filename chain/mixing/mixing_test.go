@@ -1,0 +1,80 @@
+package mixing
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/polycheck/polycheck/chain"
+)
+
+func weighted(t *testing.T, rows ...[]int64) *Chain {
+	c, err := chain.FromWeights(rows)
+	require.NoError(t, err)
+	m, err := New(t.Context(), c)
+	require.NoError(t, err)
+	return m
+}
+
+func mixingTime(t *testing.T, c *Chain, within *big.Rat) int64 {
+	table, err := c.Time(t.Context(), within)
+	require.NoError(t, err)
+	return table[len(table)-1].Time
+}
+
+// With moves a and b, the law from state 0 is π + (1−a−b)ᵗ·π₁·(1, −1).
+func TestTwoStates(t *testing.T) {
+	c := weighted(t, []int64{2, 1}, []int64{1, 5})
+	law, distance, err := c.Law(t.Context(), 0, 5)
+	require.NoError(t, err)
+	assert.Equal(t, "17/48 31/48 1/48", law[0].String()+" "+law[1].String()+" "+distance.String())
+	assert.EqualValues(t, 2, mixingTime(t, c, big.NewRat(1, 4)))
+	assert.EqualValues(t, 3, mixingTime(t, c, big.NewRat(1, 6)), "d(2) is 1/6, and so not below it")
+	assert.EqualValues(t, 0, mixingTime(t, c, big.NewRat(3, 4)))
+	assert.EqualValues(t, 300, mixingTime(t, c, new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).Lsh(big.NewInt(1), 300))))
+
+	slow := weighted(t, []int64{1e7 - 1, 1}, []int64{1, 1e7 - 1})
+	assert.EqualValues(t, math.Ceil(math.Log(0.5)/math.Log1p(-2e-7)), mixingTime(t, slow, big.NewRat(1, 4)))
+}
+
+func TestBoundsHoldTheExactDistances(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 40 {
+		n := 2 + random.IntN(6)
+		rows := make([][]int64, n)
+		for i := range rows {
+			rows[i] = make([]int64, n)
+			rows[i][i], rows[i][(i+1)%n] = 1+random.Int64N(60), 1+random.Int64N(7)
+			rows[i][random.IntN(n)]++
+		}
+		c, within := weighted(t, rows...), big.NewRat(1, 1009)
+		bounds, err := c.bySquaring(t.Context(), within)
+		require.NoError(t, err)
+		for k, d := range bounds {
+			want, err := c.Worst(t.Context(), d.Time)
+			require.NoError(t, err)
+			assert.Equal(t, k == len(bounds)-1, want.Cmp(within) < 0)
+			over := want.Sub(want, d.Value)
+			assert.True(t, over.Sign() >= 0 && over.Cmp(d.Slack) <= 0 && d.Slack.Cmp(big.NewRat(1, 1e12)) < 0)
+		}
+		assert.Equal(t, mixingTime(t, c, within), bounds[len(bounds)-1].Time)
+	}
+}
+
+func TestBoundsLeaveATieUndecided(t *testing.T) {
+	_, err := weighted(t, []int64{2, 1}, []int64{1, 5}).bySquaring(t.Context(), big.NewRat(1, 6))
+	assert.ErrorIs(t, err, errTie)
+}
+
+func TestRefusals(t *testing.T) {
+	_, err := weighted(t, []int64{0, 1}, []int64{1, 0}).Time(t.Context(), big.NewRat(1, 4))
+	assert.ErrorIs(t, err, ErrPeriodic)
+	_, _, err = weighted(t, []int64{2, 1}, []int64{1, 5}).Law(t.Context(), 0, 1e9)
+	assert.ErrorIs(t, err, ErrTooLarge)
+	_, err = weighted(t, []int64{1e15, 1}, []int64{1, 1e15}).Time(t.Context(), big.NewRat(1, 4))
+	assert.ErrorIs(t, err, ErrTooLarge)
+}
