@@ -43,8 +43,10 @@ func Ising(size int, coupling, field *big.Rat) (*Model, error) {
 		return m, nil
 	}
 	m.method = "monotone coupling from the past on the random-cluster bonds"
+	blank := newClusters(size, w, h)
 	m.sample = func(ctx context.Context, run Run) ([]uint8, int, error) {
-		c := newClusters(size, w, h)
+		c := new(*blank)
+		c.mark = make([]uint64, size*size)
 		bonds, sweeps, err := binarySpins(c.bonds(), Monotone, c.update).Sample(ctx, run)
 		if err != nil {
 			return nil, 0, err
@@ -98,7 +100,7 @@ type clusters struct {
 }
 
 func newClusters(size int, w, h *big.Rat) *clusters {
-	c := &clusters{size: size, stride: 3, mark: make([]uint64, size*size)}
+	c := &clusters{size: size, stride: 3}
 	if h.Cmp(big.NewRat(1, 1)) == 0 {
 		c.stride = 2
 	}
