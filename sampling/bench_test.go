@@ -7,8 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// BenchmarkSteps10 draws and stores one trajectory of 1e7 steps, as QuantEcon's
-// simulate_indices does. Its check is 1e6 times the mean state.
+// BenchmarkSteps10 is the measurement behind guideBits.
 func BenchmarkSteps10(b *testing.B) {
 	sim, r := NewSimulator(denseChain(b, 10, true)), NewRand(1, 0)
 	var path []int32
@@ -16,11 +15,6 @@ func BenchmarkSteps10(b *testing.B) {
 		path = make([]int32, 1e7)
 		sim.Walk(path, 0, r)
 	}
-	total := 0
-	for _, x := range path {
-		total += int(x)
-	}
-	b.ReportMetric(1e6*float64(total)/float64(len(path)), "check")
 }
 
 // BenchmarkWilson100 draws one rooted tree on one core, as Boost's

@@ -5,26 +5,30 @@ package main
 import (
 	"math"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-func TestAWrongAnswerOrAMissedTargetIsAFault(t *testing.T) {
-	j, peer := job{name: "Mul", peer: "FLINT", target: 2}, []result{{3, 10, 9000}, {9, 10, 9000}, {4, 10, 9000}}
-	ours := func(seconds, lastCheck float64) []result {
-		return []result{{seconds, 10, 5000}, {seconds, 10, 5000}, {seconds, lastCheck, 5000}}
+func TestAWrongAnswerIsAFault(t *testing.T) {
+	c, peer := classic{name: "Mul", peer: "FLINT"}, []result{{3, 10, 9000}, {9, 10, 9000}, {4, 10, 9000}}
+	ours := func(lastCheck float64) []result {
+		return []result{{0.5, 10, 5000}, {0.5, 10, 5000}, {0.5, lastCheck, 5000}}
 	}
-	row, fault := j.judge(ours(0.5, 10), peer)
-	require.NoError(t, fault)
-	assert.Equal(t, "| `Mul` | 500 ms | 5 MB | FLINT | 4 s | 9 MB | 8× | 2× |", row)
+	var out strings.Builder
+	table := newTable(&out)
+	table.add(c.judge(ours(10), peer))
+	table.add(row{Group: "Mul", Name: "slow", Ours: 2, Peer: 1, Answer: "same"})
+	table.add(row{Group: "Mul", Name: "uncompared", Ours: 1, Peer: 100, Answer: "peer timeout"})
+	require.NoError(t, table.summarise())
+	assert.Contains(t, out.String(), "| Mul, beside FLINT | 500 ms | 5 MB | 4 s | 8 | same |")
+	assert.Contains(t, out.String(), "| Mul | 2 | 2 | 0.5 | slow |")
 
-	_, fault = j.judge(ours(3, 10), peer)
-	assert.ErrorContains(t, fault, "missed")
 	for _, check := range []float64{11, math.NaN()} {
-		_, fault = j.judge(ours(0.5, check), peer)
-		assert.ErrorContains(t, fault, "answers")
+		table.rows = []row{c.judge(ours(check), peer)}
+		assert.ErrorContains(t, table.summarise(), "DIFFERENT")
 	}
 }
 

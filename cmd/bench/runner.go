@@ -4,7 +4,10 @@ package main
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -22,16 +25,6 @@ type result struct {
 	peakKB  int64   // of the whole process
 }
 
-func (r result) String() string {
-	value, unit := r.seconds, "s"
-	for _, smaller := range []string{"ms", "µs"} {
-		if value < 1 {
-			value, unit = value*1000, smaller
-		}
-	}
-	return fmt.Sprintf("%.3g %s | %d MB", value, unit, r.peakKB/1000)
-}
-
 // A runner knows where the programs are.
 type runner struct{ root, scripts, peers, scratch string }
 
@@ -41,7 +34,7 @@ func newRunner(ctx context.Context, peers string) (*runner, error) {
 		return nil, fmt.Errorf("run this in a checkout of polycheck: %w", err)
 	}
 	r := &runner{root: strings.TrimSpace(string(root))}
-	r.scripts = filepath.Join(r.root, "internal", "bench", "peers")
+	r.scripts = filepath.Join(r.root, "cmd", "bench", "peers")
 	if r.peers, err = filepath.Abs(peers); err != nil {
 		return nil, err
 	}
@@ -54,14 +47,48 @@ func newRunner(ctx context.Context, peers string) (*runner, error) {
 
 func (r *runner) close() { _ = os.RemoveAll(r.scratch) }
 
-func (r *runner) peer(ctx context.Context, j job) (result, error) {
+// script is a command of the peers'.
+func (r *runner) script(ctx context.Context, args ...string) *exec.Cmd {
 	path := strings.Join([]string{filepath.Join(r.peers, "env", "bin"), r.peers, os.Getenv("PATH")}, ":")
-	cmd := exec.CommandContext(ctx, "env", append([]string{"PATH=" + path}, strings.Fields(j.args)...)...)
+	cmd := exec.CommandContext(ctx, "env", append([]string{"PATH=" + path}, args...)...)
 	cmd.Dir = r.scripts
-	return measure(cmd, `seconds=(\S+)`, `seconds=\S+ (\d+)`, 1)
+	return cmd
 }
 
-func (r *runner) benchmark(ctx context.Context, j job) (result, error) {
+func (r *runner) peer(ctx context.Context, j classic) (result, error) {
+	return measure(r.script(ctx, strings.Fields(j.args)...), `seconds=(\S+)`, `seconds=\S+ (\d+)`, 1)
+}
+
+// wide builds our side of a wide set, and runs the script that times both.
+func (r *runner) wide(ctx context.Context, script, driver, pattern string, t *table) error {
+	binary := filepath.Join(r.scratch, "driver")
+	if out, err := exec.CommandContext(ctx, "go", "build", "-C", r.root, "-o", binary, driver).CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, out)
+	}
+	cmd := r.script(ctx, "python", script, binary, pattern)
+	cmd.Env, cmd.Stderr = oneThread(), os.Stderr
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	for rows := json.NewDecoder(out); err == nil && rows.More(); {
+		var next row
+		if err = rows.Decode(&next); err == nil {
+			t.add(next)
+		}
+	}
+	_, drained := io.Copy(io.Discard, out)
+	return errors.Join(err, drained, cmd.Wait())
+}
+
+func oneThread() []string {
+	return append(os.Environ(), "GOMAXPROCS=1", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "NUMBA_NUM_THREADS=1", "PYTHONDONTWRITEBYTECODE=1")
+}
+
+func (r *runner) benchmark(ctx context.Context, j classic) (result, error) {
 	dir, binary := filepath.Join(r.root, j.pkg), filepath.Join(r.scratch, j.pkg+".test")
 	if _, err := os.Stat(binary); err != nil {
 		if out, err := exec.CommandContext(ctx, "go", "test", "-C", dir, "-c", "-o", binary).CombinedOutput(); err != nil {
@@ -75,7 +102,7 @@ func (r *runner) benchmark(ctx context.Context, j job) (result, error) {
 
 // measure runs cmd on one thread, and finds its time and its check in what it prints.
 func measure(cmd *exec.Cmd, timePattern, checkPattern string, unit float64) (result, error) {
-	cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "NUMBA_NUM_THREADS=1", "PYTHONDONTWRITEBYTECODE=1")
+	cmd.Env = oneThread()
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		return result{}, fmt.Errorf("%w\n%s", err, out)
