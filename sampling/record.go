@@ -47,7 +47,7 @@ func (s *Simulator) Record(ctx context.Context, w io.Writer, r Trajectories) err
 	if _, err := w.Write(append(text, '\n')); err != nil {
 		return err
 	}
-	rows, rand := max(1, recordBlock/r.Copies), NewRand(r.Seed, 0)
+	rows, walk := max(1, recordBlock/r.Copies), s.walker(NewRand(r.Seed, 0))
 	log := newLogWriter(s.chain.States(), r.Copies)
 	if _, err := w.Write(log.rows(start, 1, 1)); err != nil {
 		return err
@@ -60,7 +60,7 @@ func (s *Simulator) Record(ctx context.Context, w io.Writer, r Trajectories) err
 		r.Progress.Report(done, r.Steps, "simulating")
 		for c := range at {
 			path := paths[c*rows:][:rows]
-			s.Walk(path, at[c], rand)
+			walk(path, at[c])
 			at[c] = int(path[rows-1])
 		}
 		if _, err := w.Write(log.rows(paths, rows, int(min(int64(rows), r.Steps-done)))); err != nil {

@@ -53,3 +53,17 @@ func TestRecordWritesIndependentTrajectories(t *testing.T) {
 	}
 	assert.ErrorContains(t, NewSimulator(c).Record(t.Context(), new(strings.Builder), Trajectories{Copies: 1, Start: []int{3}}), "no start state")
 }
+
+func TestStackedStepsFollowTheRows(t *testing.T) {
+	const n = maxGuided + 2
+	c := sparseChain(t, n, func(i int, add func(int, int64)) { add(i, 1); add((i+1)%n, 2+int64(i%2)); add((i+7)%n, 4) })
+	path := make([]int32, 60000)
+	NewSimulator(c).walker(NewRand(1, 0))(path, 0)
+	var counts [2][8]float64
+	for k, to := range path[1:] {
+		counts[path[k]%2][(to-path[k]+n)%n]++
+	}
+	for odd, seen := range counts {
+		assertFits(t, inProportion(1, 2+int64(odd), 4), []float64{seen[0], seen[1], seen[7]}, "steps")
+	}
+}

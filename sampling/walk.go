@@ -94,3 +94,38 @@ func (s *Simulator) Walk(path []int32, from int, r *Rand) {
 		path[t] = int32(from)
 	}
 }
+
+// A larger chain's table is too big for the first cache, and each step would wait
+// for a load from it. So draws from one row are made many at once, when their loads
+// can overlap, and wait on a stack for the visits that will use them.
+const (
+	stackDepth = 32
+	maxStacked = 1 << 13 // states; past this the stacks themselves leave the cache
+)
+
+// walker returns a function like Walk, for many calls on one stream.
+func (s *Simulator) walker(r *Rand) func(path []int32, from int) {
+	n := s.chain.N()
+	if n > maxStacked || s.guide().draws != nil {
+		return func(path []int32, from int) { s.Walk(path, from, r) }
+	}
+	stacks, left := make([][stackDepth]uint16, n), make([]uint8, n)
+	var sources, draws [stackDepth]int
+	return func(path []int32, from int) {
+		for t := range path {
+			if left[from] == 0 {
+				for k := range sources {
+					sources[k] = from
+				}
+				s.stepAll(sources[:], draws[:], r)
+				for k, to := range draws {
+					stacks[from][k] = uint16(to)
+				}
+				left[from] = stackDepth
+			}
+			left[from]--
+			from = int(stacks[from][left[from]%stackDepth])
+			path[t] = int32(from)
+		}
+	}
+}
