@@ -1,6 +1,7 @@
 package chainfile
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -46,6 +47,10 @@ type Options struct {
 	Decimal    string   // "point" or "comma", for numbers such as 1,250
 	Sequences  string   // "rows" or "columns": which way a table of sequences runs
 	Spellings  string   // "merge" or "keep": whether sun, Sun and "sun." are one state
+
+	Header       string   // "yes" or "no": whether the first row names the columns
+	Missing      []string // marks of a missing state in a sequence, besides blanks and NA; or "none"
+	CutAtMissing bool     // a missing state ends one sequence and begins another
 
 	Undirected bool                 // every edge runs both ways; if it is given both ways, the two must agree and count once
 	Set        map[string]poly.Poly // values for some or all of the variables
@@ -124,7 +129,7 @@ func (o *Options) check() error {
 		}
 	}
 	switch {
-	case len(o.Columns) > 3:
+	case len(o.Columns) > 3 && o.As != Sequence:
 		return fmt.Errorf("--columns takes at most three columns, not %d", len(o.Columns))
 	case o.Sequences != "" && o.As != Sequence:
 		return errors.New("--sequences needs --as sequence")
@@ -158,7 +163,11 @@ func formatOf(name string) string {
 	return ""
 }
 
-func (r *reader) read(in io.Reader) error {
+func (r *reader) read(source io.Reader) error {
+	in := bufio.NewReader(source)
+	if r.streams(in) {
+		return r.sequenceText(in, 0)
+	}
 	data, err := io.ReadAll(io.LimitReader(in, MaxBytes+1))
 	if err != nil {
 		return err

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/polycheck/polycheck/internal/tabular"
 )
 
 var dateLayouts = []string{
@@ -12,20 +14,84 @@ var dateLayouts = []string{
 	"2006-01", time.TimeOnly, "15:04", "2006/1/2", "2006/1/2 15:04:05", "2006/1/2 15:04",
 }
 
-// ParseTime reads a number, or a date with its year first, which gives seconds.
-// Times only order and space the rows, so they need not be exact.
-func ParseTime(cell string) (t float64, isDate, ok bool) {
-	if !strings.Contains(cell, ":") && strings.LastIndexByte(cell, '-') != 7 {
-		if t, err := strconv.ParseFloat(strings.Replace(strings.Replace(cell, "−", "-", 1), ",", ".", 1), 64); err == nil {
-			return t, false, !math.IsNaN(t) && !math.IsInf(t, 0)
-		}
+// A clock reads a column of times. They only order and space the rows, so they
+// need not be exact.
+type clock struct {
+	layout  string // of the last date, or "" if the times are numbers
+	compact bool   // 20240131 is a date
+}
+
+var compactDate = tabular.Regexp(`(?i)(date|day|month|period).* (19|20)\d\d(0[1-9]|1[0-2])(\d\d)?$`)
+
+func newClock(heading, first string) clock {
+	if !compactDate().MatchString(heading + " " + first) {
+		return clock{}
 	}
-	cell = strings.Replace(strings.TrimSuffix(cell, " UTC"), "T", " ", 1)
+	return clock{"20060102"[:len(first)], true}
+}
+
+// parse reads a number, or a date with its year first, which gives seconds.
+func (c *clock) parse(cell string) (t float64, ok bool) {
+	date := func(layout string) bool {
+		when, err := time.Parse(layout, strings.Replace(strings.TrimSuffix(cell, " UTC"), "T", " ", 1))
+		if t = float64(when.Unix()) + float64(when.Nanosecond())/1e9; err == nil {
+			c.layout = layout
+		}
+		return err == nil
+	}
+	if ok = c.layout != "" && date(c.layout); ok || c.compact {
+		return t, ok
+	}
+	if x, err := strconv.ParseFloat(strings.Replace(strings.Replace(cell, "−", "-", 1), ",", ".", 1), 64); err == nil {
+		return x, c.layout == "" && !math.IsNaN(x) && !math.IsInf(x, 0)
+	}
 	for _, layout := range dateLayouts {
-		if t, err := time.Parse(layout, cell); err == nil {
-			return float64(t.Unix()) + float64(t.Nanosecond())/1e9, true, true
+		if date(layout) {
+			return t, true
 		}
 	}
-	t, err := strconv.ParseFloat(cell, 64) // such as 1.0000e-3
-	return t, false, err == nil
+	return 0, false
+}
+
+// slack is how far a step may be from the usual one, as a part of it: months differ
+// in length, and numbers are rounded.
+func (c *clock) slack() float64 {
+	if c.layout != "" {
+		return 0.12
+	}
+	return 1e-3
+}
+
+func isTime(cell string) bool {
+	_, ok := new(clock).parse(cell)
+	return ok
+}
+
+// riseEvenly reports whether cells are times one step apart.
+func riseEvenly(cells []string) bool {
+	var c clock
+	var last, step float64
+	for k, cell := range cells {
+		t, ok := c.parse(cell)
+		if k == 1 {
+			step = t - last
+		}
+		if !ok || k > 0 && (step <= 0 || math.Abs(t-last-step) > c.slack()*step) {
+			return false
+		}
+		last = t
+	}
+	return true
+}
+
+// wholeNumber is the quick way to read the commonest times.
+func wholeNumber(cell []byte) (t float64, ok bool) {
+	var n int64
+	for _, b := range cell {
+		if b-'0' > 9 {
+			return 0, false
+		}
+		n = 10*n + int64(b-'0')
+	}
+	return float64(n), len(cell) > 0 && len(cell) < 19
 }

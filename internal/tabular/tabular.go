@@ -29,6 +29,15 @@ var ErrNotUTF8 = encoding.ErrInvalidUTF8
 // Decode reads r as text in the named encoding, by default UTF-8. A byte-order
 // mark overrides the name.
 func Decode(r io.Reader, name string) (io.Reader, error) {
+	text, err := Transcode(r, name)
+	if err != nil {
+		return nil, err
+	}
+	return transform.NewReader(text, encoding.UTF8Validator), nil
+}
+
+// Transcode is Decode for a caller that itself checks that the text is UTF-8.
+func Transcode(r io.Reader, name string) (io.Reader, error) {
 	enc, err := htmlindex.Get(cmp.Or(name, "utf-8"))
 	if err != nil {
 		return nil, fmt.Errorf("unknown --encoding %q: try utf-8, utf-16le, windows-1252 or shift_jis", name)
@@ -36,7 +45,7 @@ func Decode(r io.Reader, name string) (io.Reader, error) {
 	if enc == xunicode.UTF8 {
 		enc = encoding.Nop // its decoder would merge states by replacing bad bytes
 	}
-	return transform.NewReader(r, transform.Chain(xunicode.BOMOverride(enc.NewDecoder()), encoding.UTF8Validator)), nil
+	return transform.NewReader(r, xunicode.BOMOverride(enc.NewDecoder())), nil
 }
 
 // Regexp compiles a pattern at its first use, which keeps start-up quick.
@@ -86,7 +95,7 @@ func IsMissing(cell string) bool {
 	return strings.HasPrefix(cell, "#") && spreadsheetError().MatchString(cell)
 }
 
-var spreadsheetError = Regexp(`^#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)`)
+var spreadsheetError = Regexp(`^#(N/A|GETTING_DATA|[A-Z]{3,}(/0)?[!?])`)
 
 // IsComment reports whether a line starts with #, % or //, or is a Markdown fence.
 func IsComment(line string) bool {

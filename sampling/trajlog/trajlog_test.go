@@ -31,6 +31,7 @@ func Example() {
 	// [0 0]
 }
 
+// read gives a nil row for a break.
 func read(ctx context.Context, log string, opts trajlog.Options) (rows [][]int, notes string, err error) {
 	r, err := trajlog.Open(ctx, strings.NewReader(log), opts)
 	if err != nil {
@@ -40,7 +41,7 @@ func read(ctx context.Context, log string, opts trajlog.Options) (rows [][]int, 
 		row, err := r.Next()
 		if errors.Is(err, io.EOF) {
 			return rows, strings.Join(r.Notes(), "\n"), nil
-		} else if err != nil {
+		} else if err != nil && !errors.Is(err, sampling.ErrBreak) {
 			return rows, "", err
 		}
 		rows = append(rows, slices.Clone(row))
@@ -57,7 +58,7 @@ func TestEveryLayoutGivesTheSameRows(t *testing.T) {
 		"old Mac":          {"a,b,c", "a,a\rb,a\rc,b\r"},
 		"header":           {"a,b,c", "X1,X2\na,a\nb,a\nc,b\n"},
 		"excel":            {"a,b,c", "\ufeffMy log;\r\n;\r\nX1;X2\r\na;a\r\nb;a\r\nc;b\r\n;\r\n"},
-		"spaces":           {"a,b,c", "# two copies\n  a  a \n\n b  a\n c  b\n"},
+		"spaces":           {"a,b,c", "# two copies\n  a  a \n b  a\n c  b\n"},
 		"trailing commas":  {"a,b,c", "a,a,\nb,a,\nc,b,\n"},
 		"names":            {"no rain,rain,hail", "no rain\tno rain\nrain\tno rain\nhail\train\n"},
 		"time":             {"1,2,3", "t,X1,X2\n0.1,1,1\n0.2,2,1\n,,\n0.30000000000000004,3,2\n"},
@@ -115,7 +116,7 @@ func TestALongLogWithNoHeader(t *testing.T) {
 	assert.Contains(t, notes, "read as id, time, state")
 
 	_, _, err = read(t.Context(), swapped.String(), opts)
-	require.ErrorContains(t, err, "--columns 1,2,3")
+	require.ErrorContains(t, err, `Options.Columns="1,2,3"`)
 	opts.Columns = []string{"2", "1", "3"}
 	rows, _, err := read(t.Context(), swapped.String(), opts)
 	require.NoError(t, err)
@@ -124,15 +125,15 @@ func TestALongLogWithNoHeader(t *testing.T) {
 
 func TestALogEndsWithItsShortestTrajectory(t *testing.T) {
 	for log, note := range map[string]string{
-		"1,1\n2,1\n1,\n2,\n":        "column 2 ends before line 3",
-		"1,1\n2,1\n1":               "may be a state cut short",
-		"1,1\n2,1\n2,1":             "may be a state cut short",
-		"1,1\n2,1\n1,2":             "may be a state cut short",
-		"1,1\n2,1\n2,NA\n":          "column 2 ends before line 3",
+		"1,1\n2,1\n1,\n2,\n":        "ends before line 3",
+		"1,1\n2,1\n1":               "may be cut short",
+		"1,1\n2,1\n2,1":             "may be cut short",
+		"1,1\n2,1\n1,2":             "may be cut short",
+		"1,1\n2,1\n2,NA\n":          "ends before line 3",
 		"t,x,y\n9,1,1\n10,2,1\n11,": "",
-		"id,t,state\nx,0,1\ny,0,1\nx,1,2\ny,1,1\nx,2,1\n":        `the trajectory "y" ends before line 6`,
-		"id,t,state\nx,0,1\nx,1,2\nx,2,1\nx,3,1\ny,0,1\ny,1,1\n": `the trajectory "y" ends before line 4`,
-		"id,t,state\nx,0,1\ny,0,1\nx,1,2\ny,1,1\nx,":             "line 6 is cut short",
+		"id,t,state\nx,0,1\ny,0,1\nx,1,2\ny,1,1\nx,2,1\n":        `ends before line 6`,
+		"id,t,state\nx,0,1\nx,1,2\nx,2,1\nx,3,1\ny,0,1\ny,1,1\n": `ends before line 4`,
+		"id,t,state\nx,0,1\ny,0,1\nx,1,2\ny,1,1\nx,":             "may be cut short",
 	} {
 		rows, notes, err := read(t.Context(), log, states("1,2,12"))
 		require.NoError(t, err, log)
@@ -141,32 +142,76 @@ func TestALogEndsWithItsShortestTrajectory(t *testing.T) {
 	}
 }
 
+func TestABreakComesBetweenRowsThatAreNotOneStepApart(t *testing.T) {
+	for name, log := range map[string]string{
+		"blank line":       "a,a\nb,a\n\nb,b\na,b\n",
+		"empty row":        "a,a\r\nb,a\r\n,\r\nb,b\r\na,b\r\n",
+		"comment":          "a a\nb a\n# run 2\nb b\na b\n",
+		"rule":             "a,a\nb,a\n####\nb,b\na,b\n",
+		"repeated header":  "x,y\na,a\nb,a\nx,y\nb,b\na,b\n",
+		"logs end to end":  "time,x,y\n0,a,a\n1,b,a\ntime,x,y\n0,b,b\n1,a,b\n",
+		"times start over": "time,x,y\n0,a,a\n1,b,a\n\n0,b,b\n1,a,b\n",
+		"gap":              "Time (s),x,y\n0,a,a\n0.5,b,a\n2,b,b\n2.5,a,b\n",
+		"a month left out": "t,x,y\n2024-01,a,a\n2024-02,b,a\n2024-04,b,b\n2024-05,a,b\n",
+		"filtered frame":   ",0,1\n0,a,a\n1,b,a\n7,b,b\n8,a,b\n",
+		"one id's gap":     "id,t,state\nx,0,a\ny,0,a\nx,1,b\ny,1,a\nx,2,a\nx,3,b\ny,3,b\nx,4,a\ny,4,b\n",
+		"long, end to end": "id,t,state\nx,0,a\ny,0,a\nx,1,b\ny,1,a\n\nx,0,b\ny,0,b\nx,1,a\ny,1,b\n",
+		"cut at ####":      "a,a\nb,a\n####,a\nb,b\na,b\n",
+		"cut at #SPILL!":   "a,a\nb,a\n#SPILL!,#SPILL!\nb,b\na,b\n",
+		"cut at NA":        "NA,a\na,a\nb,a\na,NA\nb,b\na,b\n",
+	} {
+		opts := states("a,b")
+		if strings.HasPrefix(name, "cut") {
+			_, _, err := read(t.Context(), log, opts)
+			require.ErrorIs(t, err, trajlog.ErrMissing, name)
+			opts.CutAtMissing = true
+		}
+		rows, notes, err := read(t.Context(), log, opts)
+		require.NoError(t, err, name)
+		assert.Equal(t, [][]int{{0, 0}, {1, 0}, nil, {1, 1}, {0, 1}}, rows, name)
+		assert.Contains(t, notes, "the first", name)
+	}
+}
+
 func TestFaultsNameTheirLine(t *testing.T) {
 	const long = "id,time,state\nx,0,a\ny,0,a\nx,1,b\ny,1,a\n"
-	for log, want := range map[string]string{
-		"a,z\na,a\n":           `line 1, column 2: unknown state "z": --states gives a, b`,
-		"X,Y\na,a\n\nz,z\n":    `line 4, column 1: unknown state "z"`,
-		"a,a\na,a\na,a,b\n":    "line 3 has 3 cells",
-		"a,a\na,\na,b\n":       "line 2: a gap in time: column 2",
-		"a,a\n,\na,b\n":        "line 2: a gap in time: column 1",
-		"t,x\n0,a\n1,a\n3,b\n": "line 4: a gap in time",
-		"t,x\n0,a\n1,a\n0,b\n": "line 4: time does not move forward",
-		"a\n\"\"\nb\n":         "line 2: a gap in time",
-		"t,x\n2024-01,a\n2024-02,a\n2024-03,a\n2024-05,b\n": "line 5: a gap in time",
-		"t,x\n0,a\nNaN,a\n":                    `line 3, column 1: the time "NaN"`,
-		"a,a\nb,a\na,a\n\xff,a\n":              "line 4 is not UTF-8",
-		long + "x,3,a\ny,3,a\n":                "line 6: a gap in time",
-		long + "x,2,a\nx,3,a\ny,3,a\n":         `line 6: a gap in time: the trajectory "y"`,
-		long + "y,1,b\n":                       `line 6: the trajectory "y" has this time twice`,
-		long + "z,2,a\n":                       `line 6: the trajectory "z" is missing`,
-		long + "x,2\nx,2,a\n":                  "line 6 lacks",
-		"id,t,state\nx,0,a\nx,1,a\ny,1,a\n":    `line 4: the trajectory "y" is missing`,
-		"id,when,state\nx,0,a\n":               "--columns ID,TIME,STATE",
-		strings.Repeat("a,", 40) + "a\n":       "each row may be a trajectory",
-		strings.Repeat("a", 2*trajlog.MaxLine): "line 1 is longer than the limit",
+	var inOrder strings.Builder
+	for now := range 50 {
+		fmt.Fprintf(&inOrder, "%d,a\n", 2*now)
+	}
+	for _, c := range []struct {
+		log  string
+		kind error
+		text string
+	}{
+		{"a,z\na,a\n", trajlog.ErrUnknownState, `line 1, column 2: unknown state "z": Options.States gives a, b`},
+		{"X,Y\na,a\n\nz,z\n", trajlog.ErrUnknownState, "line 4, column 1"},
+		{"a,a\na,a\na,a,b\n", trajlog.ErrMalformed, "line 3, column 3"},
+		{"a a\na\na b\n", trajlog.ErrMalformed, "line 2"},
+		{"a,a\n\"a,a\nb,b\n", trajlog.ErrMalformed, "line 2"},
+		{"a,a\nb,a\na,a\n\xff,a\n", trajlog.ErrMalformed, "line 4"},
+		{"a,a\na,\na,b\n", trajlog.ErrMissing, "line 2, column 2"},
+		{"a\n\"\"\nb\n", trajlog.ErrMissing, "line 2"},
+		{"t,x\n0,a\n1,a\n0,b\n", trajlog.ErrUneven, "line 4"},
+		{"t,x\n0,a\nNaN,a\n", trajlog.ErrUneven, "line 3, column 1"},
+		{"t,x\n" + inOrder.String() + "99,a\n", trajlog.ErrUneven, "line 52"},
+		{"t,x\n" + inOrder.String() + "3,a\n", trajlog.ErrUneven, "line 52"},
+		{long + "y,1,b\n", trajlog.ErrUneven, "line 6"},
+		{long + "z,2,a\n", trajlog.ErrUneven, `"z" is missing`},
+		{"id,t,state\nx,0,a\nx,1,a\ny,1,a\n", trajlog.ErrUneven, `"y" is missing`},
+		{"id,when,state\nx,0,a\n", trajlog.ErrAmbiguous, "Options.Columns"},
+		{"id,state\nx,a\nx,b\n", trajlog.ErrAmbiguous, "Options.Columns"},
+		{"t1,t2,t3\na,a,b\nb,b,a\n", trajlog.ErrAmbiguous, "along the rows"},
+		{"2001,2002\na,a\nb,b\n", trajlog.ErrAmbiguous, "along the rows"},
+		{"Jan,Feb\na,a\nb,b\n", trajlog.ErrAmbiguous, "along the rows"},
+		{"id,x,y\n1,a,a\n2,b,b\n", trajlog.ErrAmbiguous, "along the rows"},
+		{"patient,before,after\n1,a,a\n2,b,b\n", trajlog.ErrAmbiguous, "may be a subject"},
+		{strings.Repeat("a,", 40) + "a\n", trajlog.ErrAmbiguous, "along the rows"},
+		{strings.Repeat("a,a\n", 50) + strings.Repeat("a", 2*trajlog.MaxLine), trajlog.ErrTooLarge, "line 51"},
 	} {
-		_, _, err := read(t.Context(), log, states("a,b"))
-		assert.ErrorContains(t, err, want, "%.60q", log)
+		_, _, err := read(t.Context(), c.log, states("a,b"))
+		assert.ErrorIs(t, err, c.kind, "%.60q", c.log)
+		assert.ErrorContains(t, err, c.text, "%.60q", c.log)
 	}
 	_, _, err := read(t.Context(), "a\n", states("a,b,a"))
 	assert.ErrorContains(t, err, "given twice")
@@ -174,20 +219,30 @@ func TestFaultsNameTheirLine(t *testing.T) {
 
 func TestOptionsOfALongLog(t *testing.T) {
 	opts := trajlog.Options{States: []string{"a", "b"}, Columns: []string{"who", "when", "what"}, OneCopy: true}
-	rows, _, err := read(t.Context(), "what,who,when\na,x,0\nb,x,1\nb,y,0\nb,y,1\n", opts)
+	log := []byte("what,who,when\n")
+	for k := range 200 {
+		log = fmt.Appendf(log, "%c,%d,%d\n", 'a'+k%2, k/100, k%100)
+	}
+	rows, _, err := read(t.Context(), string(log), opts)
 	require.NoError(t, err)
-	assert.Equal(t, [][]int{{0}, {1}}, rows)
+	assert.Equal(t, slices.Repeat([][]int{{0}, {1}}, 50), rows)
 }
 
 func TestARowComesBeforeTheNextIsWritten(t *testing.T) {
 	source, pipe := io.Pipe()
-	go func() { _, _ = io.WriteString(pipe, "id,time,state\nx,0,a\ny,0,a\nx,1,b\ny,1,a\n") }()
+	const times = 30
+	go func() {
+		_, _ = io.WriteString(pipe, "id,time,state\n")
+		for now := range times {
+			fmt.Fprintf(pipe, "x,%d,a\ny,%[1]d,b\n", now)
+		}
+	}()
 	r, err := trajlog.Open(t.Context(), source, states("a,b"))
 	require.NoError(t, err)
-	for _, want := range [][]int{{0, 0}, {1, 0}} {
+	for range times {
 		row, err := r.Next()
 		require.NoError(t, err)
-		assert.Equal(t, want, row)
+		assert.Equal(t, []int{0, 1}, row)
 	}
 }
 
@@ -225,7 +280,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, log string) {
 		rows, _, _ := read(t.Context(), log, states("a,b,1"))
-		for _, row := range rows {
+		for _, row := range slices.DeleteFunc(rows, func(row []int) bool { return row == nil }) {
 			require.Len(t, row, len(rows[0]))
 			require.True(t, slices.Min(row) >= 0 && slices.Max(row) < 3)
 		}
@@ -239,14 +294,13 @@ func BenchmarkWatch3(b *testing.B) {
 	for range 1_000_000 {
 		log = fmt.Appendf(log, "%s,%s,%s\n", names[r.IntN(3)], names[r.IntN(3)], names[r.IntN(3)])
 	}
-	sampler, err := sampling.Algorithms()[0].New(3, sampling.Options{})
-	require.NoError(b, err)
 	for b.Loop() {
 		reader, err := trajlog.Open(b.Context(), bytes.NewReader(log), trajlog.Options{States: names})
 		require.NoError(b, err)
-		watcher := sampling.NewWatcher(sampler.(sampling.Passive), sampling.NewRand(1, 0))
-		for row, err := reader.Next(); err == nil; row, err = reader.Next() {
-			watcher.Feed(row)
+		for _, err := range sampling.Algorithms()[0].Watch(reader, sampling.Watch{Seed: 1}) {
+			if err != nil {
+				b.Fatal(err)
+			}
 		}
 	}
 }

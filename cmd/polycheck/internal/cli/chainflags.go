@@ -33,6 +33,7 @@ func chainFlags(cmd *cobra.Command) *chainInput {
 	choice(&o.Decimal, "decimal", "the decimal `mark` in numbers such as 1,250", "point", "comma")
 	choice(&o.Spellings, "spellings", "`what` to do with states such as sun and Sun", "merge", "keep")
 	choice(&o.Sequences, "sequences", "which `way` a table of sequences runs", "rows", "columns")
+	sequenceFlags(cmd, &o.Header, &o.Missing, &o.CutAtMissing)
 	flags.BoolVar(&o.Transpose, "transpose", false, "each column holds the transitions out of a state")
 	flags.BoolVar(&o.ByPosition, "by-position", false, "pair rows with columns in order, whatever their labels")
 	flags.StringSliceVar(&o.Columns, "columns", nil, "the columns `FROM,TO,WEIGHT` of a list of edges, or ID,TIME,STATE of a sequence")

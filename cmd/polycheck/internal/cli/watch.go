@@ -54,6 +54,8 @@ Algorithms:` + algorithmHelp(passive),
 	flags.StringSliceVar(&r.log.States, "states", nil, "all the states of the chain, as `A,B,…`")
 	flags.StringSliceVar(&r.log.Columns, "columns", nil, "the columns `ID,TIME,STATE`, by name or number")
 	flags.StringVar(&r.log.Encoding, "encoding", "", "the `encoding` of LOG, such as windows-1252 (default utf-8)")
+	flags.StringVar(&r.log.Sequences, "sequences", "", "say `columns` to confirm that time runs down")
+	sequenceFlags(cmd, &r.log.Header, &r.log.Missing, &r.log.CutAtMissing)
 	flags.IntVarP(&r.how.Count, "count", "n", 0, "stop after this many samples (default: at the end of the log)")
 	flags.BoolVar(&r.how.Trees, "tree", false, "also print each sample's spanning tree")
 
@@ -75,6 +77,14 @@ Algorithms:` + algorithmHelp(passive),
 		return r.watch(flushFirst{source, cmd})
 	}
 	return cmd
+}
+
+// sequenceFlags adds the flags that logs share with sequences.
+func sequenceFlags(cmd *cobra.Command, header *string, missing *[]string, cut *bool) {
+	flags := cmd.Flags()
+	flags.StringVar(header, "header", "", "whether the first row is a header: `yes|no`")
+	flags.StringSliceVar(missing, "missing", nil, "more `MARKS` of a missing state than NA, or none")
+	flags.BoolVar(cut, "cut-at-missing", false, "cut a sequence where a state is missing")
 }
 
 // flushFirst sends out the samples so far before it waits for more of the log.

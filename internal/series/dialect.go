@@ -1,0 +1,200 @@
+package series
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"github.com/polycheck/polycheck/internal/tabular"
+)
+
+// lineEnds turns each CR, CR LF or CR CR LF into LF, and heeds a context.
+type lineEnds struct {
+	io.Reader
+	ctx     context.Context
+	returns int // CRs just before
+}
+
+func (l *lineEnds) Read(p []byte) (int, error) {
+	if err := l.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := l.Reader.Read(p[:max(1, len(p)-1)])
+	if l.returns == 0 && bytes.IndexByte(p[:n], '\r') < 0 {
+		return n, err
+	}
+	// A second CR is a blank line only if no LF follows, and is then written late.
+	out := make([]byte, 0, n+1)
+	for _, b := range p[:n] {
+		switch {
+		case b == '\r':
+			if l.returns++; l.returns != 2 {
+				out = append(out, '\n')
+			}
+			continue
+		case b != '\n' && l.returns > 1:
+			out = append(out, '\n', b)
+		case b != '\n' || l.returns == 0:
+			out = append(out, b)
+		}
+		l.returns = 0
+	}
+	return copy(p, out), err
+}
+
+// A dialect is how a text is written.
+type dialect struct {
+	separator byte   // a space stands for any white space
+	shaft     string // of an arrow whose head, >, is the separator
+	brackets  string // that open a list, if the text is a literal
+	signed    bool   // states begin with # or %, as comments do
+}
+
+var (
+	separatorLine = tabular.Regexp(`(?i)\A"?sep=([^\pL\d])"?[ ,;]*$`)
+	arrow         = tabular.Regexp(`[^\s,;"]\s*(--?|=)>|[^\s,;"<]>[^\s=]|[^\s,;] +> |→`)
+	signedState   = tabular.Regexp(`[\s,;"][#%][\pL\d]+("|,|;|\s|$)`)
+	overflow      = tabular.Regexp(`^##+[,;\t]`)
+	rule          = tabular.Regexp(`^\|[-:| ]*--[-:| ]*$|^\[\[\d+\]\]$|^Levels: `)
+)
+
+// enoughOfLine is the bytes that show what kind of line it is.
+const enoughOfLine = 2000
+
+// isComment reports whether a line holds no cells. A spreadsheet's #### and
+// #SPILL! are cells, and so is #1.
+func (d *dialect) isComment(line string) bool {
+	line = line[:min(len(line), enoughOfLine)]
+	if len(line) > 1 && (line[0] == '#' || line[0] == '%') &&
+		(d.signed && line[1] != ' ' && line[1] != line[0] || tabular.IsDigits(line[1:2]) || overflow().MatchString(line)) {
+		return false
+	}
+	return tabular.IsComment(line) || rule().MatchString(line) || separatorLine().MatchString(line)
+}
+
+// findDialect goes by the top of a text.
+func findDialect(top string, opt Options) dialect {
+	d := dialect{separator: opt.Separator, signed: slices.ContainsFunc(opt.States, func(name string) bool { return strings.IndexAny(name, "#%") == 0 })}
+	var lines []string
+	for line := range strings.Lines(top) {
+		if len(lines) == 200 {
+			break
+		}
+		line = strings.Trim(line, " \n")
+		if m := separatorLine().FindStringSubmatch(line); m != nil && len(lines) == 0 {
+			d.separator = m[1][0]
+		} else if strings.TrimSpace(line) != "" && !d.isComment(line) {
+			lines = append(lines, line[:min(len(line), enoughOfLine)])
+		}
+	}
+	if len(lines) == 0 {
+		return dialect{separator: ','}
+	}
+	most := func(has func(line string) bool) bool { return 2*count(lines, has) >= len(lines) }
+	d.signed = d.signed || opt.States == nil && signedState().MatchString(strings.Join(lines, "\n"))
+	if d.separator == 0 {
+		d.brackets = literalBrackets(lines[0])
+	}
+	plain := byte(tabular.Separator(lines))
+	switch {
+	case d.separator != 0:
+	case slices.Contains(opt.States, lines[len(lines)-1]) && most(func(line string) bool { return slices.Contains(opt.States, line) }):
+		d.separator, d.brackets = '\t', ""
+	case d.brackets != "":
+		if d.separator = ' '; strings.Contains(strings.Split(strings.Join(lines, " "), "dtype")[0], ",") {
+			d.separator = ','
+		}
+	case plain == ' ' && opt.States == nil && opt.Sequences != "columns" && most(arrow().MatchString):
+		d.separator, d.shaft = '>', arrow().FindStringSubmatch(strings.Join(lines, "\n"))[1]
+	case most(func(line string) bool { return line[0] == '|' || strings.Contains(line, " | ") }):
+		d.separator = '|'
+	case plain == ' ' && opt.Sequences == "rows" && joiner(lines) != 0:
+		d.separator = joiner(lines)
+	case plain == ' ' && opt.Sequences != "rows" && opt.States == nil && opt.Columns == nil && areNamesWithSpaces(lines):
+		d.separator = '\t'
+	default:
+		d.separator = plain
+	}
+	return d
+}
+
+// plain rewrites what the scanner does not know: lists in brackets, and →.
+func (d *dialect) plain(text io.Reader) io.Reader {
+	switch {
+	case d.brackets != "":
+		return &literal{Reader: text, brackets: d.brackets}
+	case d.separator == '>':
+		return transform.NewReader(text, runes.Map(func(r rune) rune {
+			if r == '→' {
+				return '>'
+			}
+			return r
+		}))
+	}
+	return text
+}
+
+// areNamesWithSpaces tells a column of states such as "light rain" from lines that
+// are sequences. They are short and they recur, and either some are one word, or
+// no word both begins a name and ends one.
+func areNamesWithSpaces(lines []string) bool {
+	vocabulary, begins, ends, oneWord := map[string]bool{}, map[string]bool{}, []string{}, false
+	for _, line := range lines {
+		words := strings.Fields(line)
+		if len(words) > 5 || !distinct(words) || len(words) > 1 && (strings.Contains(line, `"`) || every(words, isTime)) {
+			return false
+		}
+		for _, word := range words {
+			vocabulary[word] = true
+		}
+		if oneWord = oneWord || len(words) == 1; len(words) > 1 {
+			begins[words[0]], ends = true, append(ends, words[len(words)-1])
+		}
+	}
+	different := len(setOf(lines))
+	return len(ends) > 0 && different < len(lines) && len(tabular.Find(strings.Fields(lines[0]), "id time t")) == 0 &&
+		(oneWord && different <= len(vocabulary) || count(ends, func(word string) bool { return begins[word] }) == 0)
+}
+
+// joiner finds the mark in cells such as A-A-B, which may each be a sequence: they
+// have more forms, or are longer, than names made of so few parts would be.
+func joiner(cells []string) byte {
+	for _, mark := range []byte("-/|:_+~") {
+		var parts []string
+		for cell := range setOf(cells) {
+			parts = append(parts, strings.Split(cell, string(mark))...)
+		}
+		forms, different := len(setOf(cells)), len(setOf(parts))
+		if !slices.Contains(parts, "") && !slices.ContainsFunc(cells, func(cell string) bool { return isTime(cell) || strings.Contains(cell, " ") }) &&
+			2*len(parts) > 5*forms && different < len(parts) && (forms > different || forms == len(cells)) {
+			return mark
+		}
+	}
+	return 0
+}
+
+func count(cells []string, test func(string) bool) (n int) {
+	for _, cell := range cells {
+		if test(cell) {
+			n++
+		}
+	}
+	return n
+}
+
+func every(cells []string, test func(string) bool) bool { return count(cells, test) == len(cells) }
+
+func setOf(cells []string) map[string]bool {
+	set := map[string]bool{}
+	for _, cell := range cells {
+		set[cell] = true
+	}
+	return set
+}
+
+func distinct(cells []string) bool { return len(setOf(cells)) == len(cells) }
