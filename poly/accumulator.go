@@ -3,36 +3,31 @@ package poly
 import (
 	"math/big"
 	"math/bits"
+	"sync"
+
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 // An accumulator sums products of entries. Those of inline entries go to three
-// words in two's complement, which 2⁶⁷ of them cannot overflow.
+// words in two's complement, which 2⁶⁷ of them cannot overflow. Others go to one
+// of two magnitudes, by their sign, so that a carry seldom runs far.
 type accumulator struct {
 	lo, mid, hi uint64
-	long        *longSum // allocated on first need
-}
-
-type longSum struct {
-	sum, product big.Int
-	x, y         view
-	words        [3]big.Word
-}
-
-func (a *accumulator) widen() *longSum {
-	if a.long == nil {
-		a.long = new(longSum)
-	}
-	return a.long
+	parts       [2][]big.Word // to add and to subtract; both as long, with a word to spare
+	value       *big.Int      // allocated on first need
 }
 
 // addProduct adds the product of entry x of s and entry y of t.
 func (a *accumulator) addProduct(s *integers, x int64, t *integers, y int64) {
 	if !isInline(x) || !isInline(y) {
-		w := a.widen()
-		w.sum.Add(&w.sum, w.product.Mul(w.x.of(s, x), w.y.of(t, y)))
+		var u, v [1]big.Word
+		a.addWords(x^y < 0, s.magnitude(x, &u), t.magnitude(y, &v))
 		return
 	}
-	p := product128(x, y)
+	a.add128(product128(x, y))
+}
+
+func (a *accumulator) add128(p int128) {
 	var carry uint64
 	a.lo, carry = bits.Add64(a.lo, p.lo, 0)
 	a.mid, carry = bits.Add64(a.mid, p.hi, carry)
@@ -40,44 +35,94 @@ func (a *accumulator) addProduct(s *integers, x int64, t *integers, y int64) {
 }
 
 // add adds entry x of s.
-func (a *accumulator) add(s *integers, x int64) {
-	if isInline(x) {
-		a.addProduct(s, x, s, 1)
-		return
+func (a *accumulator) add(s *integers, x int64) { a.addProduct(s, x, s, 1) }
+
+// minLongWords is about where math/big's loops repay its calls: see BenchmarkProductOfWords.
+const minLongWords = 8
+
+// addWords adds or subtracts the product of two magnitudes.
+func (a *accumulator) addWords(negative bool, x, y []big.Word) {
+	if len(x) < len(y) {
+		x, y = y, x
 	}
-	w := a.widen()
-	w.sum.Add(&w.sum, w.x.of(s, x))
+	a.extend(len(x) + len(y) + 1)
+	z := a.parts[bit(negative)]
+	if len(y) >= minLongWords {
+		x, y = a.longProduct(x, y), bigOne.Bits()
+	}
+	for j, w := range y {
+		for k, carry := j+len(x), addMulWords(z[j:], x, w); carry != 0; k++ {
+			z[k] += carry
+			carry = big.Word(bit(z[k] < carry))
+		}
+	}
+}
+
+// longProduct copies its factors, so that its callers' need not be on the heap.
+func (a *accumulator) longProduct(x, y []big.Word) []big.Word {
+	f := factorCopies.Get().(*[2]big.Int)
+	defer factorCopies.Put(f)
+	return modp.MulInt(a.result(), setWords(&f[0], false, x), setWords(&f[1], false, y)).Bits()
+}
+
+var factorCopies = sync.Pool{New: func() any { return new([2]big.Int) }}
+
+func (a *accumulator) result() *big.Int {
+	if a.value == nil {
+		a.value = new(big.Int)
+	}
+	return a.value
+}
+
+// extend makes the parts at least n words long. What lies past their ends is 0.
+func (a *accumulator) extend(n int) {
+	if n > cap(a.parts[0]) {
+		room := make([]big.Word, 4*n)
+		a.parts = [2][]big.Word{append(room[:0:2*n], a.parts[0]...), append(room[2*n:2*n], a.parts[1]...)}
+	}
+	if n > len(a.parts[0]) {
+		a.parts[0], a.parts[1] = a.parts[0][:n], a.parts[1][:n]
+	}
 }
 
 // takeInline returns the sum and clears it, if it is plainly an inline number.
 func (a *accumulator) takeInline() (int64, bool) {
 	c := int64(a.lo)
-	if sign := uint64(c >> 63); a.mid != sign || a.hi != sign || !isInline(c) || a.long != nil && a.long.sum.Sign() != 0 {
+	if sign := uint64(c >> 63); (a.mid^sign)|(a.hi^sign)|uint64(len(a.parts[0])) != 0 || !isInline(c) {
 		return 0, false
 	}
 	a.lo, a.mid, a.hi = 0, 0, 0
 	return c, true
 }
 
-// take returns the sum and clears it. The result lasts until the next use of a.
+// takeWords returns the sum and clears it. The words last until the next use of a.
+func (a *accumulator) takeWords() (negative bool, words []big.Word) {
+	a.extend(4)
+	plus, minus := a.parts[0], a.parts[1]
+	z := a.result().Bits()
+	if cap(z) < len(plus) {
+		z = a.value.SetBits(make([]big.Word, 0, cap(plus))).Bits()
+	}
+	z = z[:len(plus)]
+	subWords(z, plus, minus)
+	if a.lo|a.mid|a.hi != 0 {
+		short, carry := [4]uint64{a.lo, a.mid, a.hi, uint64(int64(a.hi) >> 63)}, uint64(0)
+		for k, w := range z {
+			var sum uint64
+			sum, carry = bits.Add64(uint64(w), short[min(k, 3)], carry)
+			z[k] = big.Word(sum)
+		}
+	}
+	clear(plus)
+	clear(minus)
+	a.lo, a.mid, a.hi, a.parts[0], a.parts[1] = 0, 0, 0, plus[:0], minus[:0]
+	return modp.Magnitude(z)
+}
+
+// take is takeWords for math/big.
 func (a *accumulator) take() *big.Int {
-	w := a.widen()
-	lo, mid, hi, negative := a.lo, a.mid, a.hi, int64(a.hi) < 0
-	if negative {
-		var borrow uint64
-		lo, borrow = bits.Sub64(0, lo, 0)
-		mid, borrow = bits.Sub64(0, mid, borrow)
-		hi = -hi - borrow
-	}
-	w.words = [3]big.Word{big.Word(lo), big.Word(mid), big.Word(hi)}
-	short := w.x.value.SetBits(w.words[:])
-	if negative {
-		short.Neg(short)
-	}
-	w.product.Add(&w.sum, short)
-	w.sum.SetUint64(0)
-	a.lo, a.mid, a.hi = 0, 0, 0
-	return &w.product
+	negative, words := a.takeWords()
+	return viewWords(a.value, negative, words)
 }
 
 // flush clears the sum and, unless it is zero, appends it to out with monomial m.
@@ -87,8 +132,8 @@ func (a *accumulator) flush(out *packed, m []uint64) {
 			out.coefs.pushInt64(c)
 			out.pushMonomial(m)
 		}
-	} else if c := a.take(); c.Sign() != 0 {
-		out.coefs.push(c)
+	} else if negative, words := a.takeWords(); len(words) > 0 {
+		out.coefs.pushWords(negative, words)
 		out.pushMonomial(m)
 	}
 }

@@ -1,8 +1,10 @@
 package poly
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
+	"sort"
 )
 
 // Add returns p + q.
@@ -94,49 +96,111 @@ func add(p, q *packed, sign int64) *packed {
 	case p.isShortTerm() && q.isShortTerm() && p.width == q.width && p.exps[0] == q.exps[0] && slices.Equal(p.vars, q.vars):
 		return p.withCoef(p.coefs.entries[0] + sign*q.coefs.entries[0])
 	}
-	l := newLayout(unionVars(p.vars, q.vars), max(p.capacity(), q.capacity()))
-	a, b := p.in(l), q.in(l)
-	out := newPacked(l, a.len()+b.len())
+	l := p.layout
+	if p.width != q.width || !slices.Equal(p.vars, q.vars) {
+		l = newLayout(unionVars(p.vars, q.vars), max(p.capacity(), q.capacity()))
+	}
+	signA, signB := int64(1), sign
+	if p.len() < q.len() {
+		p, q, signA, signB = q, p, sign, 1
+	}
+	// If the longer must be repacked, that is done at the end of the result,
+	// which the merge does not reach before it has read them.
+	out := newPacked(l, p.len()+q.len())
+	var buffer [fewTerms]uint64
+	room := buffer[:]
+	if q.len()*l.words > len(room) {
+		room = nil
+	}
+	a := packed{l, p.monomialsIn(&l, out.exps[q.len()*l.words:cap(out.exps)]), p.coefs, nil}
+	b := packed{l, q.monomialsIn(&l, room), q.coefs, nil}
 	if out.den = p.den; p.den != q.den && p.denominator().Cmp(q.denominator()) != 0 {
 		out.den = lcm(p.denominator(), q.denominator())
 		var k big.Int
 		a.coefs = p.coefs.times(k.Quo(out.den, p.denominator()))
 		b.coefs = q.coefs.times(k.Quo(out.den, q.denominator()))
 	}
-	var sum accumulator
-	i, j, shared := 0, 0, 0
-	for i < a.len() && j < b.len() {
-		x, y := a.monomial(i), b.monomial(j)
-		switch order := slices.Compare(x, y); {
-		case order > 0:
-			out.pushMonomial(x)
-			out.coefs.pushEntry(&a.coefs, a.coefs.entries[i])
-			i++
-		case order < 0:
-			out.pushMonomial(y)
-			out.coefs.pushEntry(&b.coefs, sign*b.coefs.entries[j])
-			j++
-		default:
-			sum.add(&a.coefs, a.coefs.entries[i])
-			sum.add(&b.coefs, sign*b.coefs.entries[j])
-			sum.flush(out, x)
-			i, j, shared = i+1, j+1, shared+1
+	if x, y := len(a.coefs.limbs), len(b.coefs.limbs); x+y > 0 {
+		if sameEnds := a.len() == b.len() && a.exps[0] == b.exps[0] && a.exps[len(a.exps)-1] == b.exps[len(b.exps)-1]; sameEnds {
+			x, y = max(x, y), a.len()/2 // most terms will probably meet
 		}
+		out.coefs.limbs = make([]big.Word, 0, x+y+4)
 	}
-	out.pushFrom(&a, i, 1)
-	out.pushFrom(&b, j, sign)
-	if out.len() < a.len()+b.len()-shared { // what cancelled may take a variable with it
+	if out.merge(&a, &b, signA, signB) { // what cancelled may take a variable with it
 		return out.canonical()
 	}
 	return out.reduce()
 }
 
-// pushFrom appends sign times the terms of q from the i-th on.
-func (p *packed) pushFrom(q *packed, i int, sign int64) {
-	p.exps = append(p.exps, q.exps[i*q.words:]...)
-	for _, c := range q.coefs.entries[i:] {
-		p.coefs.pushEntry(&q.coefs, sign*c)
+// minSkip is the least ratio of lengths at which a search for the next term of
+// the shorter operand beats stepping to it: see BenchmarkAdd.
+const minSkip = 32
+
+// merge appends signA·a + signB·b, and reports whether any terms cancelled.
+func (p *packed) merge(a, b *packed, signA, signB int64) (cancelled bool) {
+	i, j, skip := 0, 0, a.len() > minSkip*b.len()
+	for short := p.words == 1 && !skip && len(a.coefs.limbs)+len(b.coefs.limbs) == 0; i < a.len() && j < b.len(); {
+		if short {
+			if i, j = p.mergeShort(a, b, i, j, signA, signB); i == a.len() || j == b.len() {
+				break
+			}
+		}
+		y := b.monomial(j)
+		if skip {
+			n := sort.Search(a.len()-i, func(k int) bool { return slices.Compare(a.monomial(i+k), y) <= 0 })
+			if p.pushTerms(a, i, i+n, signA); i+n == a.len() {
+				i += n
+				break
+			}
+			i += n
+		}
+		x := a.monomial(i)
+		order := cmp.Compare(x[0], y[0])
+		if order == 0 && len(x) > 1 {
+			order = slices.Compare(x, y)
+		}
+		switch {
+		case order > 0:
+			p.pushMonomial(x)
+			p.coefs.pushEntry(&a.coefs, signA*a.coefs.entries[i])
+			i++
+		case order < 0:
+			p.pushMonomial(y)
+			p.coefs.pushEntry(&b.coefs, signB*b.coefs.entries[j])
+			j++
+		default:
+			p.pushMonomial(x)
+			if p.coefs.pushSum(&a.coefs, signA*a.coefs.entries[i], &b.coefs, signB*b.coefs.entries[j]); p.coefs.entries[p.len()-1] == 0 {
+				p.truncate(p.len() - 1)
+				cancelled = true
+			}
+			i, j = i+1, j+1
+		}
 	}
+	p.pushTerms(a, i, a.len(), signA)
+	p.pushTerms(b, j, b.len(), signB)
+	return cancelled
+}
+
+// mergeShort is merge on terms of one word, with no branch on their order. It
+// stops at a sum that is 0 or long.
+func (p *packed) mergeShort(a, b *packed, i, j int, signA, signB int64) (int, int) {
+	xs, ys, k := a.exps, b.exps, p.len()
+	cs, ds := a.coefs.entries[:len(xs)], b.coefs.entries[:len(ys)]
+	exps := p.exps[:cap(p.exps)]
+	sums := p.coefs.entries[:len(exps)]
+	for uint(i) < uint(len(xs)) && uint(j) < uint(len(ys)) {
+		x, y := xs[i], ys[j]
+		takeA, takeB := bit(x >= y), bit(y >= x)
+		sum := cs[i]*signA&-int64(takeA) + ds[j]*signB&-int64(takeB)
+		if magnitude(sum)-1 >= inlineLimit-1 {
+			break
+		}
+		exps[k], sums[k] = max(x, y), sum
+		i, j, k = i+takeA, j+takeB, k+1
+	}
+	p.truncate(k)
+	return i, j
 }
 
 // lcm returns the least common multiple of two positive integers, which may be

@@ -3,6 +3,7 @@ package poly
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -43,26 +44,92 @@ func BenchmarkDivFateman(b *testing.B) { f, g := fateman(b); benchmarkDiv(b, f, 
 func BenchmarkMulSparse(b *testing.B)  { f, g := monaganPearce(b); benchmarkMul(b, f, g) }
 func BenchmarkDivSparse(b *testing.B)  { f, g := monaganPearce(b); benchmarkDiv(b, f, g) }
 
-// BenchmarkGridSizes times each number of inner variables, for the constants of chooseInner.
-func BenchmarkGridSizes(b *testing.B) {
-	for i, operands := range []func(*testing.B) (f, g Poly){fateman, monaganPearce} {
-		f, g := operands(b)
-		product := f.Mul(g).packed()
-		x, y, degrees := f.packed().in(product.layout), g.packed().in(product.layout), product.degrees(product.vars)
-		chosen, _ := chooseInner(&x, &y, degrees, productCut(&x, &y))
-		for inner := range 4 {
-			b.Run(fmt.Sprintf("case=%d/inner=%d/chosen=%t", i, inner, inner == chosen), func(b *testing.B) {
-				for b.Loop() {
-					multiply := mulHeap
-					if inner > 0 {
-						multiply = newGrid(x.layout, degrees, inner, productCut(&x, &y)).mul
-					}
-					_, err := multiply(nil, &x, &y)
-					require.NoError(b, err)
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(b.N*x.len()*y.len()), "ns/product")
-			})
+// BenchmarkMulMethods times each method on several shapes, beside the forecast for
+// the one that is chosen.
+func BenchmarkMulMethods(b *testing.B) {
+	for _, c := range shapes {
+		p, q, w := parse(b, c[0]), parse(b, c[1]), new(workspace)
+		w.loadFactors(p.packed(), q.packed())
+		chosen, nanos := w.chooseProduct()
+		benchmarkMethods(b, c[0], chosen, nanos, w,
+			func() (*packed, error) { return w.inParts(nil, nanos, (*workspace).mulSorted) },
+			func() (*packed, error) { return w.inParts(nil, nanos, (*workspace).mulGrid) },
+			func() (*packed, error) { return w.mulTransform(nil, false) })
+	}
+}
+
+func BenchmarkDivMethods(b *testing.B) {
+	for _, c := range shapes {
+		p, q, w := parse(b, c[0]), parse(b, c[1]), new(workspace)
+		w.loadDivision(p.Mul(q).packed(), p.packed())
+		chosen, nanos := w.chooseQuotient(0)
+		benchmarkMethods(b, c[0], chosen, nanos, w,
+			func() (*packed, error) { return w.divTerms(nil) },
+			func() (*packed, error) { return w.divGrid(nil) },
+			func() (*packed, error) { return w.divTransform(nil, nanos) })
+	}
+}
+
+var shapes = [][2]string{
+	{"(1+x)^12", "(1-2*x)^12"}, {"(x^60-1)/(x-1)", "(x^60+x+1)*(x^60-1)/(x+1)"}, {"(3+7*x)^40", "(5-9*x)^40"}, {"(3+7*x)^300", "(5-9*x)^300"},
+	{"(1+x+y+z)^3", "(2+x-y+z)^3"}, {"(1+x+y+z)^10", "(2+x-y+z)^10"}, {"(9+17*x+23*y+z)^12", "(29+x-13*y+31*z)^12"}, {"1+2*x+3*y-z", "(2+x-y+z)^14"},
+	{"(1+a+b+c+d+e+f)^5", "(2+a+b+c+d+e-f)^5"}, {"(1+a+b+2*c^2+3*d^3+5*e^5)^6", "(1+e+d+2*c^2+3*b^3+5*a^5)^6"}, {"(a+b^9+c^99+d^999)^9", "(a^999+b^99+c^9+d^7)^9"},
+}
+
+func benchmarkMethods(b *testing.B, name string, chosen method, nanos float64, w *workspace, methods ...func() (*packed, error)) {
+	for m, run := range methods {
+		if method(m) == byGrid && w.grid.inner == 0 || method(m) == byTransform && (w.box.Nanos == 0 || w.box.Nanos > 10*nanos) {
+			continue
 		}
+		b.Run(name+"/"+[]string{"terms", "grid", "transform"}[m], func(b *testing.B) {
+			for b.Loop() {
+				must(run())
+			}
+			if method(m) == chosen {
+				b.ReportMetric(nanos, "forecast")
+			}
+		})
+	}
+}
+
+// BenchmarkAdd has ratios of lengths on either side of minSkip.
+func BenchmarkAdd(b *testing.B) {
+	p := parse(b, "(x^30000-1)/(x-1)")
+	for _, ratio := range []int{1, minSkip - 2, minSkip + 8} {
+		q := parse(b, fmt.Sprintf("(x^30000-1)/(x^%d-1)", ratio))
+		b.Run(fmt.Sprint(ratio), func(b *testing.B) {
+			for b.Loop() {
+				p.Add(q)
+			}
+		})
+	}
+}
+
+// BenchmarkProductOfWords has lengths on either side of minLongWords.
+func BenchmarkProductOfWords(b *testing.B) {
+	for _, n := range []int{minLongWords - 1, minLongWords, 4 * minLongWords} {
+		x := slices.Repeat(bigOne.Bits(), n)
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			var sum accumulator
+			for b.Loop() {
+				sum.addWords(false, x, x)
+			}
+		})
+	}
+}
+
+// BenchmarkEval has numbers of variables on either side of maxNestedVars, and a high degree.
+func BenchmarkEval(b *testing.B) {
+	for _, text := range []string{"(" + joined(maxNestedVars, "x%d", "+") + ")^4", "(" + joined(maxNestedVars+1, "x%d", "+") + ")^4", "(x^20000-1)/(x-1)"} {
+		p, point := parse(b, text), map[string]*big.Rat{}
+		for v, name := range p.Vars() {
+			point[name] = big.NewRat(int64(v+12345), 1)
+		}
+		b.Run(fmt.Sprint(len(point)), func(b *testing.B) {
+			for b.Loop() {
+				_, _ = p.Eval(point)
+			}
+		})
 	}
 }
 
@@ -129,20 +196,21 @@ func BenchmarkSubst(b *testing.B) {
 	}
 }
 
-// BenchmarkPow compares the two ways to a power, for repeats.
+// BenchmarkPow compares the ways to a power, and shows the forecast for the one chosen.
 func BenchmarkPow(b *testing.B) {
-	f := parse(b, "1+x+y+2*z^2+3*t^3+5*u^5").packed()
-	for _, n := range []int{2, 4, 8, 16} {
-		b.Run(fmt.Sprint("repeated/", n), func(b *testing.B) {
-			for b.Loop() {
-				must(powRepeated(nil, f, n))
+	for _, text := range []string{"3*x-7*y", "1+x+y+2*z^2+3*t^3", "(1+x+y)^2+x", "(x^9-1)/(x-1)+5"} {
+		f := parse(b, text).packed()
+		for _, n := range []int{6, 24} {
+			_, nanos := newGrowth(f).choose(n)
+			for i, method := range []powFunc{powRepeated, powRecurrence, powSquaring} {
+				b.Run(fmt.Sprint(text, "/", n, "/", []string{"repeated", "recurrence", "squaring"}[i]), func(b *testing.B) {
+					for b.Loop() {
+						must(method(nil, f, n))
+					}
+					b.ReportMetric(nanos, "forecast")
+				})
 			}
-		})
-		b.Run(fmt.Sprint("recurrence/", n), func(b *testing.B) {
-			for b.Loop() {
-				must(powRecurrence(nil, f, n, 5))
-			}
-		})
+		}
 	}
 }
 

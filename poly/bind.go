@@ -12,10 +12,12 @@ const maxFoldBits = 64
 // Bind puts numbers for names and tidies what results: at N = 5,
 // beta*(beta + (N-1)*gamma)^(N-2) becomes beta*(beta + 4*gamma)^3. It multiplies
 // out no brackets, and keeps anything that would make [Expr.Expand] fail.
-func (e Expr) Bind(values map[string]int) Expr { return Expr{e.node().bind(values)} }
+func (e Expr) Bind(values map[string]int) Expr {
+	return Expr{e.node().bind(&byName[int]{values: values})}
+}
 
-func (n *node) bind(values map[string]int) *node {
-	if v, ok := values[n.text]; ok && n.kind == kindName {
+func (n *node) bind(values *byName[int]) *node {
+	if v, ok := values.get(n.text); ok && n.kind == kindName {
 		return intNode(v)
 	}
 	if len(n.args) == 0 {

@@ -1,58 +1,10 @@
 package poly
 
 import (
-	"cmp"
 	"math/big"
 	"math/bits"
 	"slices"
 )
-
-// FromTerms returns the sum of the terms, which may come in any order and
-// repeat monomials or variables. It panics on an exponent that is negative or
-// past [MaxExponent].
-func FromTerms(terms []Term) Poly {
-	total := map[string]int{} // of each variable, within the term at hand
-	den, degree := bigOne, 0
-	for _, t := range terms {
-		for _, p := range t.Powers {
-			total[p.Var] += p.Exp
-			if degree = max(degree, p.Exp, total[p.Var]); p.Exp < 0 || degree > MaxExponent {
-				panic("poly: exponent out of range")
-			}
-		}
-		for _, p := range t.Powers {
-			total[p.Var] = 0
-		}
-		if !t.Coef.IsInt() {
-			den = lcm(den, t.Coef.Denom())
-		}
-	}
-	vars := make([]string, 0, len(total))
-	for v := range total {
-		vars = append(vars, v)
-	}
-	sum := collector{layout: newLayout(sortVars(vars), degree)}
-	fields := make(map[string]field, len(vars))
-	for v, name := range vars {
-		fields[name] = sum.field(v)
-	}
-	m := make([]uint64, sum.words)
-	var c big.Int
-	for _, t := range terms {
-		clear(m)
-		for _, p := range t.Powers {
-			fields[p.Var].add(m, p.Exp)
-		}
-		if isOne(den) {
-			sum.add(m, t.Coef.Num())
-		} else {
-			sum.add(m, c.Mul(c.Quo(den, t.Coef.Denom()), t.Coef.Num()))
-		}
-	}
-	out := sum.sorted()
-	out.den = new(big.Int).Set(den)
-	return wrap(out.canonical())
-}
 
 // A collector sums integer terms that come in any order. For as long as they
 // come in decreasing order it only appends; after that it finds monomials in a
@@ -145,35 +97,12 @@ func (c *collector) slot(m []uint64) *int {
 // sorted returns the terms that are not zero, in order.
 func (c *collector) sorted() *packed {
 	out := newPacked(c.layout, len(c.short))
-	emit := func(i int) {
-		if i < len(c.long) && c.long[i] != nil {
-			if x := c.long[i].Add(c.long[i], big.NewInt(c.short[i])); x.Sign() != 0 {
-				out.coefs.push(x)
-				out.pushMonomial(c.monomial(i))
-			}
-		} else if c.short[i] != 0 {
-			out.coefs.pushInt64(c.short[i])
-			out.pushMonomial(c.monomial(i))
+	for i, x := range c.short {
+		if out.pushMonomial(c.monomial(i)); i < len(c.long) && c.long[i] != nil {
+			out.coefs.push(c.long[i].Add(c.long[i], big.NewInt(x)))
+		} else {
+			out.coefs.pushInt64(x)
 		}
 	}
-	if c.table == nil {
-		for i := range c.short {
-			emit(i)
-		}
-		return out
-	}
-	order := make([]corner, len(c.short))
-	for i := range order {
-		order[i] = corner{c.exps[i*c.words], i}
-	}
-	slices.SortFunc(order, func(a, b corner) int {
-		if a.key != b.key {
-			return cmp.Compare(b.key, a.key)
-		}
-		return slices.Compare(c.monomial(b.row), c.monomial(a.row))
-	})
-	for _, at := range order {
-		emit(at.row)
-	}
-	return out
+	return out.sorted()
 }

@@ -7,7 +7,9 @@ package poly
 
 import (
 	"context"
+	"errors"
 	"math/big"
+	"math/bits"
 	"slices"
 )
 
@@ -35,37 +37,71 @@ func div(work *meter, p, q *packed) (*packed, error) {
 	case q.width > p.width || !hasVars(p.vars, q.vars):
 		return nil, ErrNotDivisible
 	}
-	degrees := p.degrees(p.vars)
-	room := slices.Clone(degrees)
-	if q.addDegrees(room, p.vars, -1); slices.Min(room) < 0 {
+	w := newWorkspace()
+	defer w.release()
+	if !w.loadDivision(p, q) {
 		return nil, ErrNotDivisible
 	}
-	b, content := q.in(p.layout), q.coefs.gcd(new(big.Int))
-	b.coefs = q.coefs.over(content)
-	if !divides(b.monomial(b.len()-1), p.monomial(p.len()-1), p.lowBits()) {
-		return nil, ErrNotDivisible
+	content := bigOne
+	if lead := q.coefs.entries[0]; !isInline(lead) || q.coefs.wordGCD(q.coefs.entries[1:], magnitude(lead)) != 1 {
+		content = q.coefs.gcd(new(big.Int))
+		w.b.coefs = q.coefs.over(content)
 	}
-	out, err := divTerms(work, p, &b, degrees, p.pack(room))
+	out, err := w.div(work)
 	if err != nil {
 		return nil, err
 	}
-	out.coefs, out.den = out.coefs.times(q.denominator()), content.Mul(content, p.denominator())
+	if out.coefs, out.den = out.coefs.times(q.denominator()), p.den; !isOne(content) {
+		out.den = new(big.Int).Mul(content, p.denominator())
+	}
 	return out.canonical(), nil
+}
+
+// loadDivision lays out p and q as p is, and finds the quotient's degrees. It
+// reports whether the monomials allow a quotient.
+func (w *workspace) loadDivision(p, q *packed) bool {
+	w.degrees = zeroed(w.degrees, len(p.vars))
+	p.addDegrees(w.degrees, p.vars, 1)
+	w.quotientDegrees = append(w.quotientDegrees[:0], w.degrees...)
+	if q.addDegrees(w.quotientDegrees, p.vars, -1); slices.Min(w.quotientDegrees) < 0 {
+		return false
+	}
+	w.load(&p.layout, p, q)
+	w.room = p.packInto(zeroed(w.room, p.words), w.quotientDegrees)
+	return divides(w.b.monomial(q.len()-1), p.monomial(p.len()-1), p.lowBits())
+}
+
+// errOutgrown means that a method's guess at the quotient's coefficients was too short.
+var errOutgrown = errors.New("a coefficient is longer than was guessed")
+
+// A quotient with much longer coefficients than its dividend suggests is most
+// likely the start of a division that is not exact, which divTerms sees soonest.
+const maxExtraBits = 2000
+
+// div divides the numerators of the operands, the quickest way.
+func (w *workspace) div(work *meter) (*packed, error) {
+	for extraBits := 0; extraBits < maxExtraBits; extraBits = 4*extraBits + 64 {
+		var out *packed
+		var err error
+		switch method, nanos := w.chooseQuotient(extraBits); method {
+		case byTransform:
+			out, err = w.divTransform(work, nanos)
+		case byGrid:
+			out, err = w.divGrid(work)
+		default:
+			return w.divTerms(work)
+		}
+		if !errors.Is(err, errOutgrown) {
+			return out, err
+		}
+	}
+	return w.divTerms(work)
 }
 
 // inverse returns 1/p for a constant that is not zero.
 func (p *packed) inverse() *packed {
 	r := p.coef(0)
 	return Rat(r.Inv(r)).packed()
-}
-
-// pack returns the monomial with the given exponents.
-func (l *layout) pack(exponents []int) []uint64 {
-	m := make([]uint64, l.words)
-	for v, e := range exponents {
-		l.field(v).add(m, e)
-	}
-	return m
 }
 
 // quotientMonomial divides m by lead in place, and reports whether the result
@@ -80,37 +116,31 @@ func quotientMonomial(m, lead, room []uint64, lowBits uint64) bool {
 	return divides(m, room, lowBits)
 }
 
-// nextMonomial sets m to the larger of the next product and the first of rest.
-// It reports whether there is either, and whether m is the first of rest.
-func nextMonomial(m []uint64, products *pairs, rest []uint64) (found, first bool) {
-	found = products.peek(m)
-	if len(rest) > 0 && (!found || slices.Compare(rest[:len(m)], m) >= 0) {
-		copy(m, rest)
-		return true, true
-	}
-	return found, false
-}
-
-// divHeap divides the numerator of a by that of b, in one layout, term by term.
-// Every monomial of the quotient must divide room.
-func divHeap(work *meter, a, b *packed, room []uint64) (*packed, error) {
-	out := newPacked(a.layout, a.len()/b.len())
-	products, m := newPairs(a.words, nil, b.exps[b.words:]), make([]uint64, a.words)
+// divTerms is the plain method: long division, term by term.
+func (w *workspace) divTerms(work *meter) (*packed, error) {
+	a, b, m, products, sum := &w.a, &w.b, w.m, &w.pairs, &w.sum
+	out := newPacked(a.layout, min(a.len(), a.len()/b.len()*9/8+1))
+	products.start(a.words, b.exps[b.words:])
 	low, lead, tail := a.lowBits(), b.coefs.entries[0], b.coefs.entries[1:]
-	divisorBits := float64(b.coefs.bitLen())
-	var sum accumulator
-	var leadView view
-	var quotient, remainder big.Int
+	var divisorBits float64
+	if work != nil {
+		divisorBits = float64(b.coefs.bitLen())
+	}
 	for i := 0; ; {
-		found, first := nextMonomial(m, products, a.exps[i*a.words:])
+		found, first := products.peek(m, a.exps[i*a.words:])
 		if !found {
 			return out, nil
 		}
 		if first {
-			sum.add(&a.coefs, a.coefs.entries[i])
+			if c := a.coefs.entries[i]; isInline(c) {
+				sum.add128(int128{uint64(c), uint64(c >> 63)})
+			} else {
+				sum.add(&a.coefs, c)
+			}
 			i++
 		}
-		for _, at := range products.take(m) {
+		for products.has(m) {
+			at := products.next()
 			sum.addProduct(&out.coefs, -out.coefs.entries[at.row], &b.coefs, tail[at.col])
 		}
 		c, inline := sum.takeInline()
@@ -121,25 +151,49 @@ func divHeap(work *meter, a, b *packed, room []uint64) (*packed, error) {
 		case inline && (!isInline(lead) || c%lead != 0):
 			return nil, ErrNotDivisible
 		case inline:
-			out.coefs.pushInt64(c / lead)
+			out.coefs.entries = push(out.coefs.entries, c/lead)
 		default:
-			if quotient.QuoRem(sum.take(), leadView.of(&b.coefs, lead), &remainder); remainder.Sign() != 0 {
-				return nil, ErrNotDivisible
-			}
-			if quotient.Sign() == 0 {
+			negative, words := sum.takeWords()
+			if len(words) == 0 {
 				continue
 			}
-			out.coefs.push(&quotient)
+			quotient, exact := w.divide(negative, words, &b.coefs, lead)
+			if !exact {
+				return nil, ErrNotDivisible
+			}
+			out.coefs.push(quotient)
 			quotientBits = quotient.BitLen()
 		}
-		if !quotientMonomial(m, b.monomial(0), room, low) {
+		if !quotientMonomial(m, b.monomial(0), w.room, low) {
 			return nil, ErrNotDivisible
 		}
 		out.pushMonomial(m)
-		products.addRow(m)
-		steps := int(productSteps(float64(quotientBits), divisorBits)) + a.words/wordsPerStep
-		if err := work.spend(b.len()*steps + quotientBits/64 + a.words); err != nil {
-			return nil, err
+		if products.addRow(m); work != nil {
+			steps := int(productSteps(float64(quotientBits), divisorBits)) + a.words/wordsPerStep
+			if err := work.spend(b.len()*steps + quotientBits/64 + a.words); err != nil {
+				return nil, err
+			}
 		}
 	}
+}
+
+// A divider divides long numbers in memory of its own.
+type divider struct {
+	dividend, quotient, remainder big.Int
+	divisor                       view
+}
+
+// divide divides a number by entry c of s. The result lasts until the next call.
+func (d *divider) divide(negative bool, words []big.Word, s *integers, c int64) (quotient *big.Int, exact bool) {
+	if !isInline(c) {
+		d.quotient.QuoRem(viewWords(&d.dividend, negative, words), d.divisor.of(s, c), &d.remainder)
+		return &d.quotient, d.remainder.Sign() == 0
+	}
+	z := slices.Grow(d.quotient.Bits()[:0], len(words))[:len(words)]
+	var q, r uint
+	for k := len(z) - 1; k >= 0; k-- {
+		q, r = bits.Div(r, uint(words[k]), uint(magnitude(c)))
+		z[k] = big.Word(q)
+	}
+	return viewWords(&d.quotient, negative != (c < 0), z), r == 0
 }

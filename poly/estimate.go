@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 // Limits on [Expr.Expand].
@@ -24,7 +26,6 @@ const (
 	wordProductsPerStep = 64 // words multiplied within math/big
 	stepsPerGCD         = 8  // of a product of the same numbers
 	stepsPerOperation   = 16 // setting one up, and this estimate
-	stepsPerRecurrence  = 4  // a term of the recurrence in pow.go
 )
 
 type estimate struct {
@@ -118,12 +119,10 @@ func estimateProduct(a, b *packed) estimate {
 		lowA, highA := a.degreeRange()
 		lowB, highB := b.degreeRange()
 		e.terms = min(products, countMonomials(degrees, 1, float64(lowA+lowB), float64(highA+highB)))
-		if products >= minGridProducts && e.terms*e.words < MaxBytes/8 {
-			l := newLayout(vars, highest(degrees))
-			p, q := a.in(l), b.in(l)
-			if inner, nanos := chooseInner(&p, &q, degrees, productCut(a, b)); inner > 0 {
-				e.steps = nanos / heapNanos
-			}
+		if w := newWorkspace(); e.terms*e.words < MaxBytes/8 && w.loadFactors(a, b) {
+			_, nanos := w.chooseProduct()
+			e.steps = nanos / stepNanos
+			w.release()
 		}
 	}
 	e.steps += reduceSteps(e.terms, x+y, dx+dy)
@@ -142,38 +141,22 @@ func estimatePower(f *packed, power int) estimate {
 	if f.len() == 0 || power == 0 {
 		return estimate{}
 	}
-	// No coefficient of fⁿ exceeds the n-th power of the sum of f's magnitudes.
-	var norm, term big.Int
-	var c view
-	for _, entry := range f.coefs.entries {
-		norm.Add(&norm, term.Abs(c.of(&f.coefs, entry)))
-	}
-	n, t, x, degrees := float64(power), float64(f.len()), log2(&norm), f.degrees(f.vars)
-	low, high := f.degreeRange()
-	terms := func(k float64) float64 {
-		return min(binomial(k+t-1, t-1), countMonomials(degrees, k, k*float64(low), k*float64(high)))
-	}
+	n, g := float64(power), newGrowth(f)
 	e := estimate{
-		terms: terms(n),
-		bits:  n * max(x, log2(f.denominator())),
-		words: monomialWords(len(f.vars), (n+1)*float64(highest(degrees))),
+		terms: g.terms(n),
+		bits:  n * max(g.bits, log2(f.denominator())),
+		words: monomialWords(len(f.vars), (n+1)*float64(highest(g.degrees))),
 	}
-	e.steps = productSteps(e.bits/2, e.bits/2)
-	if repeats(f.len(), power) {
-		for k := 1.0; k < n; k++ {
-			e.steps += t*terms(k)*(productSteps(x, k*x)+e.words/wordsPerStep) + reduceSteps(terms(k+1), (k+1)*x, (k+1)*log2(f.denominator()))
-		}
-	} else {
-		e.steps += t * e.terms * (stepsPerRecurrence + productSteps(x+64*e.words, n*x))
+	if e.steps = productSteps(e.bits/2, e.bits/2); f.len() > 1 && e.terms < MaxBytes {
+		_, nanos := g.choose(power)
+		e.steps += nanos / stepNanos
 	}
 	return e
 }
 
 func log2(x *big.Int) float64 {
-	var mantissa big.Float
-	exponent := new(big.Float).SetInt(x).MantExp(&mantissa)
-	m, _ := mantissa.Float64()
-	return float64(exponent) + math.Log2(m)
+	low := max(x.BitLen()-64, 0)
+	return float64(low) + math.Log2(float64(modp.WordAt(x.Bits(), low)))
 }
 
 // countMonomials bounds the number of monomials with degrees up to n·degrees,

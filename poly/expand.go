@@ -27,7 +27,7 @@ func (e Expr) expand(work *meter, env map[string]Poly) (Poly, error) {
 	if err := work.check(); err != nil {
 		return Poly{}, err
 	}
-	x := expander{work, env}
+	x := expander{work, &byName[Poly]{values: env}}
 	p, err := x.expand(e.node())
 	if errors.Is(err, ErrNotDivisible) || errors.Is(err, errNegativePower) {
 		// If the whole is no polynomial either, the first error has the better place.
@@ -40,7 +40,7 @@ func (e Expr) expand(work *meter, env map[string]Poly) (Poly, error) {
 
 type expander struct {
 	work *meter
-	env  map[string]Poly
+	env  *byName[Poly]
 }
 
 func (x expander) expand(n *node) (*packed, error) {
@@ -48,7 +48,7 @@ func (x expander) expand(n *node) (*packed, error) {
 	case kindNumber:
 		return Rat(n.value).packed(), nil
 	case kindName:
-		if value, ok := x.env[n.text]; ok {
+		if value, ok := x.env.get(n.text); ok {
 			return value.packed(), nil
 		}
 		return Var(n.text).packed(), nil
@@ -59,6 +59,9 @@ func (x expander) expand(n *node) (*packed, error) {
 		}
 		return p.neg(), place(n, x.work.spend(p.len()/wordsPerStep))
 	case kindSum:
+		if p, ok := readFlat(n.text, x.env); ok {
+			return p, place(n, x.work.spend(stepsPerOperation+len(n.args)+(len(p.exps)+len(p.coefs.limbs))/wordsPerStep))
+		}
 		return x.byHalves(n.args, x.add)
 	case kindProduct:
 		return x.product(n)
@@ -104,7 +107,7 @@ func (x expander) mul(a, b *packed) (*packed, error) {
 	if err := x.afford("product", func() estimate { return estimateProduct(a, b) }); err != nil {
 		return nil, err
 	}
-	return mul(x.prepaid(), a, b)
+	return mul(x.work.watcher(), a, b)
 }
 
 // afford pays in advance for an operation, or refuses it.
@@ -114,9 +117,6 @@ func (x expander) afford(operation string, cost func() estimate) error {
 	}
 	return cost().charge(x.work, operation)
 }
-
-// prepaid returns a meter that only watches for cancellation.
-func (x expander) prepaid() *meter { return &meter{ctx: x.work.ctx, nextCheck: checkEvery} }
 
 // product divides last, so that 1/x*x^2 is a polynomial.
 func (x expander) product(n *node) (*packed, error) {
@@ -201,5 +201,5 @@ func (x expander) pow(base *packed, k int) (*packed, error) {
 	if err := x.afford("power", func() estimate { return estimatePower(base, k) }); err != nil {
 		return nil, err
 	}
-	return pow(x.prepaid(), base, k)
+	return pow(x.work.watcher(), base, k)
 }

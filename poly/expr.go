@@ -26,8 +26,8 @@ const (
 
 type node struct {
 	kind   kind
-	column int // in the text that was parsed, from 1; or 0
-	text   string
+	column int      // in the text that was parsed, from 1; or 0
+	text   string   // of a name or a number, and of a sum that was parsed
 	value  *big.Rat // of a number, and of a signed fraction made by ratNode
 	args   []*node
 }
@@ -188,6 +188,8 @@ func (n *node) write(text *strings.Builder, least kind) {
 		n.args[0].write(text, kindName)
 		text.WriteByte('^')
 		n.args[1].write(text, kindName)
+	case kindName:
+		text.WriteString(spell(n.text))
 	default:
 		text.WriteString(n.text)
 	}

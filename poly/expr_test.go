@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -93,22 +94,22 @@ func joined(n int, format, separator string) string {
 
 func TestLimitsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"9^9^9^9":                          "digits, and the limit is 50000",
-		"1e999999999":                      "the limit of ±10000",
-		"1e-99999999999999999999":          "the limit of ±10000",
-		"(a+b+c+d+e+f)^500":                "the limit is 64 MiB",
-		"(x+1)^1e14":                       "the limit is 64 MiB",
-		"x^1e15":                           "the limit of 281474976710655",
-		"(x^1e14)^3":                       "the limit of 281474976710655",
-		"(x+y)^5000*(x-y)^5000":            "steps, and the limit is 10000000",
-		"(x^1e14-1)/(x-2)":                 "the limit of 10000000 steps",
-		strings.Repeat("(", 50000) + "x":   "deeper than the limit of 200",
-		strings.Repeat("-", 50000) + "x":   "deeper than the limit of 200",
-		strings.Repeat("x^", 50000) + "x":  "deeper than the limit of 200",
-		strings.Repeat("9", MaxDigits+1):   "the limit is 50000",
-		strings.Repeat("1e9999+", 500):     "digits in all",
-		strings.Repeat(" ", MaxLength+1):   "the limit is 1048576",
-		joined(60, "(x%[1]d+y%[1]d)", "*"): "the limit is 64 MiB",
+		"9^9^9^9":                               "digits, and the limit is 50000",
+		"1e999999999":                           "the limit of ±10000",
+		"1e-99999999999999999999":               "the limit of ±10000",
+		"(a+b+c+d+e+f)^500":                     "the limit is 64 MiB",
+		"(x+1)^1e14":                            "the limit is 64 MiB",
+		"x^1e15":                                "the limit of 281474976710655",
+		"(x^1e14)^3":                            "the limit of 281474976710655",
+		"(1+a+b+c+d+e+f)^14*(1+a+b+c+d+e+f)^13": "steps, and the limit is 10000000",
+		"(x^1e14-1)/(x-2)":                      "the limit of 10000000 steps",
+		strings.Repeat("(", 50000) + "x":        "deeper than the limit of 200",
+		strings.Repeat("-", 50000) + "x":        "deeper than the limit of 200",
+		strings.Repeat("x^", 50000) + "x":       "deeper than the limit of 200",
+		strings.Repeat("9", MaxDigits+1):        "the limit is 50000",
+		strings.Repeat("1e9999+", 500):          "digits in all",
+		strings.Repeat(" ", MaxLength+1):        "the limit is 1048576",
+		joined(60, "(x%[1]d+y%[1]d)", "*"):      "the limit is 64 MiB",
 	} {
 		_, err := Parse(t.Context(), text)
 		assert.ErrorIs(t, err, ErrTooLarge, excerpt(text))
@@ -234,4 +235,48 @@ func TestOnlyTheWholeMustBeAPolynomial(t *testing.T) {
 		_, err := Parse(t.Context(), text)
 		require.ErrorIs(t, err, want, text)
 	}
+}
+
+func TestEveryNameParsesBack(t *testing.T) {
+	names := []string{
+		"a+b", "", " x", "x ", "2", "1e5", "_a", "a b", "`", "`a`", `"`, `\"`, `\`, `\beta`, `a\x60`, "αβ", "β", "p₂₁", "x₁a", "ρ_é", "ⁿ", "x²",
+		"é", "a\nb", "\xff", "\x00", "\u202e", "(", "New York",
+	}
+	for _, name := range names {
+		x := Var(name)
+		p := x.Pow(2).Scale(big.NewRat(-3, 2)).Add(x.Mul(Var("y")))
+		requireSame(t, p, parse(t, p.String()))
+		requireSame(t, p, parse(t, p.Expr().String()))
+		requireSame(t, x, FromTerms([]Term{{big.NewRat(1, 1), []Power{{name, 1}}}}))
+		requireSame(t, Int(2), x.Subst(map[string]Poly{name: Int(2)}))
+		requireSame(t, Int(1), x.Derivative(name))
+		requireSame(t, Var("y"), p.Coefficient(name, 1))
+		assert.Equal(t, 2, p.DegreeIn(name))
+		assert.Equal(t, "3", x.Expr().Bind(map[string]int{name: 3}).String())
+		value, err := x.Eval(map[string]*big.Rat{name: big.NewRat(1, 3)})
+		require.NoError(t, err)
+		assert.Equal(t, "1/3", value.String())
+	}
+	assert.Equal(t, "`a+b`^2", Var("a+b").Pow(2).String())
+	assert.Equal(t, `(\textit{a+b})^{2}`, Var("a+b").Pow(2).LaTeX())
+	requireSame(t, parse(t, "β*p21"), Var("β").Mul(Var("p₂₁")))
+}
+
+// Whatever readFlat accepts must mean the same to the parser, which here gets it
+// with its signs spelt so that no sum in it is flat.
+func TestFlatTextAgreesWithTheParser(t *testing.T) {
+	r, read := rand.New(rand.NewPCG(2, 2)), 0
+	for range 6000 {
+		var text strings.Builder
+		for range 1 + r.IntN(6) {
+			text.WriteString(pick(r, "x", "y_1", "e", "x^2", "y**0", "0", "007", "3", "4611686018427387904", strings.Repeat("98", 19), "2e", "1.5", "x^"))
+			text.WriteString(pick(r, "*", "*", " * ", "/", "+", " - ", " - ", "-", " ", "^", ""))
+		}
+		source := pick(r, "", "-", " +") + text.String() + pick(r, "x", "12 ")
+		if got, ok := readFlat(source, &byName[Poly]{}); ok {
+			requireSame(t, parse(t, "\t"+strings.NewReplacer("+", "+\t", "-", "-\t").Replace(source)), wrap(got))
+			read++
+		}
+	}
+	require.Greater(t, read, 300)
 }

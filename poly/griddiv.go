@@ -3,30 +3,11 @@ package poly
 // Exact division on a grid (grid.go).
 
 import (
-	"errors"
 	"math/big"
 	"math/bits"
+
+	"github.com/polycheck/polycheck/internal/modp"
 )
-
-// errOutgrown means that a quotient's coefficient is longer than was guessed.
-var errOutgrown = errors.New("a coefficient outgrew the grid")
-
-// divTerms divides the numerator of a by that of b, in one layout, the quickest
-// way. degrees are those of a, and every quotient monomial must divide room.
-func divTerms(work *meter, a, b *packed, degrees []int, room []uint64) (*packed, error) {
-	if b.len() > 2 && a.len()*b.len() >= minGridProducts {
-		// Without cancellation the quotient's length in bits is about the difference.
-		x, y := a.coefs.bitLen(), b.coefs.bitLen()
-		c, quotientBits := quotientCut(x, y, b.len(), max(x-y, 0)+bits.Len(uint(b.len())))
-		// The quotient is unknown, so suppose that it is shaped like the divisor.
-		if k, _ := chooseInner(b, b, degrees, c); k > 0 {
-			if q, err := newGrid(a.layout, degrees, k, c).div(work, a, b, room, quotientBits); !errors.Is(err, errOutgrown) {
-				return q, err
-			}
-		}
-	}
-	return divHeap(work, a, b, room)
-}
 
 // quotientCut has room for an x-bit dividend, a y-bit divisor of count terms,
 // and a quotient of at least the guessed bits. It returns how many it allows.
@@ -38,76 +19,72 @@ func quotientCut(x, y, count, guess int) (c cut, quotientBits int) {
 	return c, (c.slots - (y-1)/c.digitBits) * c.digitBits
 }
 
-// div is long division by chunks. For each outer monomial, the grid gets the
+// divGrid is long division by chunks. For each outer monomial, the grid gets the
 // products known so far less the dividend's chunk. What is there must be
 // cancelled by a new chunk of the quotient times the divisor's first chunk.
-func (g *grid) div(work *meter, a, b *packed, room []uint64, quotientBits int) (*packed, error) {
-	cols, outer := g.split(b)
-	var rows []chunk
-	var leadView view
-	lead, first, last := leadView.of(&b.coefs, b.coefs.entries[0]), b.monomial(0), g.words-1
+func (w *workspace) divGrid(work *meter) (*packed, error) {
+	a, b, m, g, products := &w.a, &w.b, w.m, &w.grid, &w.pairs
+	g.start(&a.layout, w.degrees)
+	g.split(&g.cols, b)
+	g.rows.clear()
+	cols, last := g.cols.list[1:], a.words-1
 	// The first chunk's leading term only cancels the cell at hand.
-	rest, _ := g.split(&packed{layout: b.layout, exps: b.exps[b.words:], coefs: integers{b.coefs.entries[1:], b.coefs.limbs}})
-	hasRest := len(rest) == len(cols)
-
-	out := newPacked(g.layout, a.len()/b.len())
-	products, m, term := newPairs(g.words, nil, outer[g.words:]), make([]uint64, g.words), make([]uint64, g.words)
-	var quotient, remainder big.Int
-	var single chunk
-	for i, low := 0, g.lowBits(); ; {
-		found, _ := nextMonomial(m, products, a.exps[i*a.words:])
-		if !found {
+	rest := g.cols.list[0]
+	for lead := uint(g.slot(b.exps[last])) * slotBytes; rest.len() > 0 && g.cols.digits[rest.from].at >= lead; {
+		rest.from++
+	}
+	out, term := newPacked(a.layout, min(a.len(), b.len())), make([]uint64, a.words)
+	products.start(a.words, g.cols.outer[a.words:])
+	for i, low := 0, a.lowBits(); ; {
+		if found, _ := products.peek(m, a.exps[i*a.words:]); !found {
 			return out, nil
 		}
 		m[last] &^= g.innerMask
-		steps := g.start(rows, cols[1:], products.take(m))
-		i = g.subtractChunk(a, i, m)
-		var row chunk
+		run, end := products.take(m), a.chunkEnd(i, m, g.innerMask)
+		count := g.measure(cols, run)
+		if end > i {
+			g.low, g.high = min(g.low, g.slot(a.exps[end*a.words-1])), max(g.high, g.slot(a.exps[i*a.words+last])+g.slots-1)
+		}
+		g.fill(cols, run, count+rest.len()*rest.len())
+		g.subtractTerms(a, i, end)
+		row := chunk{from: len(g.rows.digits), to: len(g.rows.digits)}
 		for cell := range g.cells {
-			if g.take(cell).Sign() == 0 {
+			negative, words := g.take(cell)
+			if len(words) == 0 {
 				continue
 			}
 			copy(term, m)
 			term[last] += g.monomials[cell]
-			quotient.QuoRem(g.value.Neg(&g.value), lead, &remainder)
+			quotient, exact := w.divide(!negative, words, &b.coefs, b.coefs.entries[0])
 			switch {
-			case remainder.Sign() != 0 || !quotientMonomial(term, first, room, low):
+			case !exact || !quotientMonomial(term, b.monomial(0), w.room, low):
 				return nil, ErrNotDivisible
-			case quotient.BitLen() > quotientBits:
+			case quotient.BitLen() > g.quotientBits:
 				return nil, errOutgrown
 			}
 			out.pushMonomial(term)
-			out.coefs.push(&quotient)
-			if g.pushDigits(&row, g.slot(term[last]), &quotient); hasRest {
-				single = chunk{plus: single.plus[:0], minus: single.minus[:0]}
-				g.pushDigits(&single, g.slot(term[last]), &quotient)
-				g.addProduct(&single, &rest[0])
-				steps += single.len() * rest[0].len()
+			out.coefs.push(quotient)
+			single := g.pushDigits(&g.rows, g.slot(term[last]), &out.coefs, out.coefs.entries[out.len()-1])
+			if row = row.then(single); rest.len() > 0 {
+				g.addProduct(single, rest)
 			}
 		}
-		if row.len() > 0 {
+		if i = end; row.len() > 0 {
 			term[last] &^= g.innerMask
-			rows = append(rows, row)
+			g.rows.list = append(g.rows.list, row)
 			products.addRow(term)
 		}
-		if err := work.spend(int(float64(steps)*productNanos/heapNanos) + row.len() + 1); err != nil {
+		if err := work.spend(int(float64(count+row.len()*rest.len())*productNanos/stepNanos) + row.len() + 1); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// subtractChunk takes from the grid the terms of a, from the i-th on, that have
-// the outer monomial m. It returns the index of the next. Most of them cancel a
-// cell, which then loses its mark and is not looked at again.
-func (g *grid) subtractChunk(a *packed, i int, m []uint64) int {
-	end := a.chunkEnd(i, m, g.innerMask)
-	if end == i {
-		return i
-	}
-	slot := func(term int) int { return g.slot(a.exps[(term+1)*a.words-1]) }
-	g.low, g.high = min(g.low, slot(end-1)), max(g.high, slot(i)+g.slots-1)
+// subtractTerms takes a range of the terms of a from the grid. Most of them cancel
+// a cell, which then loses its mark and is not looked at again.
+func (g *grid) subtractTerms(a *packed, i, end int) {
 	for ; i < end; i++ {
-		c, at := a.coefs.entries[i], slot(i)
+		c, at := a.coefs.entries[i], g.slot(a.exps[(i+1)*a.words-1])
 		switch {
 		case isInline(c):
 			g.subtract(at, int128{uint64(c), uint64(c >> 63)})
@@ -125,7 +102,6 @@ func (g *grid) subtractChunk(a *packed, i int, m []uint64) int {
 			g.subtractDigits(at, c < 0, a.coefs.words(c))
 		}
 	}
-	return end
 }
 
 func (g *grid) subtract(at int, x int128) {
@@ -138,7 +114,7 @@ func (g *grid) subtract(at int, x int128) {
 
 func (g *grid) subtractDigits(at int, negative bool, words []big.Word) {
 	for k := range g.slots {
-		part := int128{wordAt(words, k*g.digitBits), wordAt(words, k*g.digitBits+64)}
+		part := int128{modp.WordAt(words, k*g.digitBits), modp.WordAt(words, k*g.digitBits+64)}
 		if k < g.slots-1 { // the last slot takes all that is left
 			part = int128{lo: part.lo & (1<<g.digitBits - 1)}
 		}

@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 // integers is a list of integers with no pointers for the collector to trace.
@@ -23,7 +25,7 @@ const (
 
 func isInline(c int64) bool { return uint64(c+(inlineLimit-1)) < 2*inlineLimit-1 }
 
-func magnitude(c int64) uint64 { return uint64(max(c, -c)) }
+func magnitude(c int64) uint64 { return uint64(c^c>>63) - uint64(c>>63) }
 
 // mulInline multiplies two entries, if they and their product are inline.
 func mulInline(a, b int64) (int64, bool) {
@@ -38,22 +40,102 @@ func (s *integers) words(c int64) []big.Word {
 	return s.limbs[k:end:end]
 }
 
-// pushWords appends a number given by its sign and magnitude.
-func (s *integers) pushWords(negative bool, words []big.Word) {
-	for len(words) > 0 && words[len(words)-1] == 0 {
-		words = words[:len(words)-1]
+// magnitude returns the words of any entry, in room if it is inline.
+func (s *integers) magnitude(c int64, room *[1]big.Word) []big.Word {
+	if isInline(c) {
+		room[0] = big.Word(magnitude(c))
+		return room[:]
+	}
+	return s.words(c)
+}
+
+// open returns room for the n words of a number, which close then appends.
+func (s *integers) open(n int) []big.Word {
+	k := len(s.limbs) + 1
+	if k+n > cap(s.limbs) {
+		s.limbs = reserve(s.limbs, n+1)
+	}
+	return s.limbs[k : k+n]
+}
+
+func (s *integers) close(negative bool, words []big.Word) {
+	n := len(words)
+	for n > 0 && words[n-1] == 0 {
+		n--
 	}
 	var c int64
-	if len(words) == 1 && words[0] < inlineLimit {
+	if k := len(s.limbs); n > 1 || n == 1 && words[0] >= inlineLimit {
+		s.limbs = s.limbs[:k+1+n]
+		c, s.limbs[k] = inlineLimit+int64(k), big.Word(n)
+	} else if n == 1 {
 		c = int64(words[0])
-	} else if len(words) > 0 {
-		c = inlineLimit + int64(len(s.limbs))
-		s.limbs = append(append(reserve(s.limbs, len(words)+1), big.Word(len(words))), words...)
 	}
-	if negative {
-		c = -c
+	s.entries = push(s.entries, c*int64(1-2*bit(negative)))
+}
+
+// pushWords appends a number given by its sign and magnitude.
+func (s *integers) pushWords(negative bool, words []big.Word) {
+	if len(words) == 1 && words[0] < inlineLimit {
+		s.entries = push(s.entries, int64(words[0])*int64(1-2*bit(negative)))
+		return
 	}
-	s.entries = append(reserve(s.entries, 1), c)
+	room := s.open(len(words))
+	copy(room, words)
+	s.close(negative, room)
+}
+
+// pushProduct appends the product of entry x of from and entry y of by.
+func (s *integers) pushProduct(from *integers, x int64, by *integers, y int64, spare *accumulator) {
+	if isInline(x) && isInline(y) {
+		s.push128(product128(x, y))
+		return
+	}
+	var u, v [1]big.Word
+	a, b := from.magnitude(x, &u), by.magnitude(y, &v)
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	if len(b) >= minLongWords {
+		s.pushWords(x^y < 0, spare.longProduct(a, b))
+		return
+	}
+	z := s.open(len(a) + len(b))
+	clear(z)
+	for j, w := range b {
+		z[j+len(a)] = addMulWords(z[j:], a, w)
+	}
+	s.close(x^y < 0, z)
+}
+
+// pushSum appends the sum of entry x of from and entry y of and, even if it is 0.
+func (s *integers) pushSum(from *integers, x int64, and *integers, y int64) {
+	if isInline(x) && isInline(y) {
+		s.pushInt64(x + y)
+		return
+	}
+	var u, v [1]big.Word
+	a, b := from.magnitude(x, &u), and.magnitude(y, &v)
+	if k := len(a) - 1; len(a) <= len(b) {
+		for len(a) == len(b) && k > 0 && a[k] == b[k] {
+			k--
+		}
+		if len(a) < len(b) || a[k] < b[k] {
+			a, b, x, y = b, a, y, x
+		}
+	}
+	// To subtract, add the complement and 1.
+	z, flip := s.open(len(a)+1), uint((x^y)>>63)
+	carry, sum := flip&1, uint(0)
+	for k, w := range a {
+		other := flip
+		if k < len(b) {
+			other ^= uint(b[k])
+		}
+		sum, carry = bits.Add(uint(w), other, carry)
+		z[k] = big.Word(sum)
+	}
+	z[len(a)] = big.Word(carry + flip)
+	s.close(x < 0, z)
 }
 
 // word is what the arrays of a polynomial hold.
@@ -68,12 +150,28 @@ func reserve[T word](s []T, n int) []T {
 	return append(make([]T, 0, 2*len(s)+n), s...)
 }
 
+func push[T word](s []T, x T) []T {
+	if len(s) == cap(s) {
+		s = reserve(s, 1)
+	}
+	return append(s, x)
+}
+
 func (s *integers) push(x *big.Int) { s.pushWords(x.Sign() < 0, x.Bits()) }
+
+// pop removes the last entry and returns it. Its limbs stay.
+func (s *integers) pop() int64 {
+	c := s.entries[len(s.entries)-1]
+	s.entries = s.entries[:len(s.entries)-1]
+	return c
+}
+
+func (s *integers) clear() { s.entries, s.limbs = s.entries[:0], s.limbs[:0] }
 
 // pushInt64 appends a number, inline or not.
 func (s *integers) pushInt64(x int64) {
 	if isInline(x) {
-		s.entries = append(reserve(s.entries, 1), x)
+		s.entries = push(s.entries, x)
 		return
 	}
 	s.pushWords(x < 0, []big.Word{big.Word(magnitude(x))})
@@ -93,13 +191,13 @@ func (s *integers) push128(x int128) {
 			c = -c
 		}
 	}
-	s.entries = append(s.entries, c)
+	s.entries = push(s.entries, c)
 }
 
 // pushEntry appends the number that c stands for in another list.
 func (s *integers) pushEntry(from *integers, c int64) {
 	if isInline(c) {
-		s.entries = append(reserve(s.entries, 1), c)
+		s.entries = push(s.entries, c)
 		return
 	}
 	s.pushWords(c < 0, from.words(c))
@@ -154,16 +252,30 @@ func (s *integers) timesEntry(t *integers) integers {
 		return *s
 	}
 	out := integers{entries: make([]int64, 0, len(s.entries))}
-	var sum accumulator
-	for _, c := range s.entries {
-		if product, ok := mulInline(c, k); ok {
-			out.entries = append(out.entries, product)
-		} else {
-			w := sum.widen()
-			out.push(w.product.Mul(w.x.of(s, c), w.y.of(t, k)))
-		}
-	}
+	out.pushTimes(s, t)
 	return out
+}
+
+// pushTimes appends each number of from times the first of by. There must be
+// room for their entries.
+func (s *integers) pushTimes(from, by *integers) {
+	k, rest := by.entries[0], from.entries
+	if len(from.limbs) == 0 {
+		// Below this, no product is long.
+		entries, limit := s.entries[len(s.entries):len(s.entries)+len(rest)], uint64(inlineLimit)>>bits.Len64(magnitude(k))
+		n := 0
+		for ; n < len(rest) && uint64(rest[n])+limit < 2*limit; n++ {
+			entries[n] = rest[n] * k
+		}
+		s.entries, rest = s.entries[:len(s.entries)+n], rest[n:]
+	}
+	if len(from.limbs)+len(by.limbs) > 0 {
+		s.limbs = reserve(s.limbs, len(from.limbs)+len(rest)*(1+len(by.limbs))+1)
+	}
+	var spare accumulator
+	for _, c := range rest {
+		s.pushProduct(from, c, by, k, &spare)
+	}
 }
 
 // over returns the list divided by k, which divides every number in it.
@@ -187,23 +299,37 @@ func (s *integers) over(k *big.Int) integers {
 
 // gcd returns the greatest common divisor of the list and start.
 func (s *integers) gcd(start *big.Int) *big.Int {
-	g := new(big.Int).Abs(start)
+	g, rest := new(big.Int).Abs(start), s.entries
 	var x view
-	for _, c := range s.entries {
-		if isOne(g) {
-			break
-		}
-		if isInline(c) && g.IsUint64() {
-			a, b := magnitude(c), g.Uint64()
-			for b != 0 {
-				a, b = b, a%b
-			}
-			g.SetUint64(a)
-		} else {
-			g.GCD(nil, nil, g, x.of(s, c))
+	var q, r big.Int
+	for ; len(rest) > 0 && (g.Sign() == 0 || !g.IsUint64()); rest = rest[1:] {
+		// Most numbers leave g as it is, and a division shows that sooner.
+		if g.Sign() == 0 {
+			g.Abs(x.of(s, rest[0]))
+		} else if q.QuoRem(x.of(s, rest[0]), g, &r); r.Sign() != 0 {
+			g.GCD(nil, nil, g, &r)
 		}
 	}
+	if len(rest) > 0 {
+		g.SetUint64(s.wordGCD(rest, g.Uint64()))
+	}
 	return g
+}
+
+// wordGCD is the greatest common divisor of some entries and g, which is not 0.
+func (s *integers) wordGCD(entries []int64, g uint64) uint64 {
+	var room [1]big.Word
+	for i := 0; i < len(entries) && g != 1; i++ {
+		g = gcd64(g, modp.Field(g).Reduce(false, s.magnitude(entries[i], &room)))
+	}
+	return g
+}
+
+func gcd64(a, b uint64) uint64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
 }
 
 var bigOne = big.NewInt(1)
@@ -218,14 +344,18 @@ type view struct {
 }
 
 func (v *view) of(s *integers, c int64) *big.Int {
-	if isInline(c) {
-		v.word[0] = big.Word(magnitude(c))
-		v.value.SetBits(v.word[:])
-	} else {
-		v.value.SetBits(s.words(c))
+	return viewWords(&v.value, c < 0, s.magnitude(c, &v.word))
+}
+
+// viewWords makes z the number with that sign and magnitude, which it then shares.
+func viewWords(z *big.Int, negative bool, words []big.Word) *big.Int {
+	if z.SetBits(words); negative {
+		z.Neg(z)
 	}
-	if c < 0 {
-		v.value.Neg(&v.value)
-	}
-	return &v.value
+	return z
+}
+
+// setWords is viewWords on a copy.
+func setWords(z *big.Int, negative bool, words []big.Word) *big.Int {
+	return viewWords(z, negative, append(z.Bits()[:0], words...))
 }

@@ -1,61 +1,79 @@
 package poly
 
-// The innermost loops of grid.go: one digit times a run of them. Each is
-// unrolled, and kept out of line so that all it needs stays in registers, which
-// together halve the time of BenchmarkMulFateman.
+// The innermost loops, on words and on the digits of grid.go.
+
+//go:generate go run -C ../internal/modp/gen . -set poly -pkg poly -out ../../../poly/kernels_amd64.s -stubs ../../../poly/kernels_amd64.go
 
 import (
 	"encoding/binary"
+	"math/big"
 	"math/bits"
+	"runtime"
+
+	"golang.org/x/sys/cpu"
 )
 
-func (s *int128) addProduct(x, y uint64) {
-	hi, lo := bits.Mul64(x, y)
-	lo, carry := bits.Add64(lo, s.lo, 0)
-	hi, _ = bits.Add64(hi, s.hi, carry)
-	s.lo, s.hi = lo, hi
+// generated says whether to use the loops in assembly.
+var generated = runtime.GOARCH == "amd64" && cpu.X86.HasBMI2 && cpu.X86.HasADX
+
+// bit is 1 for true. The compiler needs no branch for it.
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }
 
-func (s *int128) subtractProduct(x, y uint64) {
-	hi, lo := bits.Mul64(x, y)
-	lo, borrow := bits.Sub64(s.lo, lo, 0)
-	hi, _ = bits.Sub64(s.hi, hi, borrow)
-	s.lo, s.hi = lo, hi
+// addMulWords adds x·y to the first len(x) words of z, and returns the carry.
+func addMulWords(z, x []big.Word, y big.Word) big.Word {
+	if z = z[:len(x)]; generated && len(x) > 3 {
+		return big.Word(addMulWordsADX((*uint)(&z[0]), (*uint)(&x[0]), len(x), uint(y)))
+	}
+	var carry uint
+	for i, w := range x {
+		hi, lo := bits.Mul(uint(w), uint(y))
+		lo, c := bits.Add(lo, uint(z[i]), 0)
+		hi, _ = bits.Add(hi, 0, c)
+		lo, c = bits.Add(lo, carry, 0)
+		carry, _ = bits.Add(hi, 0, c)
+		z[i] = big.Word(lo)
+	}
+	return big.Word(carry)
 }
 
-//go:noinline
-func addRow(sums []int128, b []digit, x uint64) {
-	for ; len(b) > 4; b = b[4:] {
-		sums[b[0].at].addProduct(b[0].magnitude, x)
-		sums[b[1].at].addProduct(b[1].magnitude, x)
-		sums[b[2].at].addProduct(b[2].magnitude, x)
-		sums[b[3].at].addProduct(b[3].magnitude, x)
-	}
-	for i := range b {
-		sums[b[i].at].addProduct(b[i].magnitude, x)
+// subWords sets z to x − y, in two's complement.
+func subWords(z, x, y []big.Word) {
+	var borrow, w uint
+	x, y = x[:len(z)], y[:len(z)]
+	for i := range z {
+		w, borrow = bits.Sub(uint(x[i]), uint(y[i]), borrow)
+		z[i] = big.Word(w)
 	}
 }
 
-//go:noinline
-func subtractRow(sums []int128, b []digit, x uint64) {
-	for ; len(b) > 4; b = b[4:] {
-		sums[b[0].at].subtractProduct(b[0].magnitude, x)
-		sums[b[1].at].subtractProduct(b[1].magnitude, x)
-		sums[b[2].at].subtractProduct(b[2].magnitude, x)
-		sums[b[3].at].subtractProduct(b[3].magnitude, x)
+// addProducts adds the product of each digit of a and each of b to the sum at
+// the sum of their slots, which the caller has seen to be in range.
+func addProducts(sums []int128, a, b []digit) {
+	if generated && len(a) > 0 && len(b) > 0 {
+		addProductsAMD64(&sums[0].lo, &a[0].at, len(a), &b[0].at, len(b))
+		return
 	}
-	for i := range b {
-		sums[b[i].at].subtractProduct(b[i].magnitude, x)
+	for _, x := range a {
+		row := sums[x.at/slotBytes:]
+		for _, y := range b {
+			s := &row[y.at/slotBytes]
+			*s = s.add(product128(x.value, y.value))
+		}
 	}
 }
 
 //go:noinline
 func markRow(marks []byte, b []digit) {
 	for ; len(b) > 4; b = b[4:] {
-		marks[b[0].at], marks[b[1].at], marks[b[2].at], marks[b[3].at] = 1, 1, 1, 1
+		marks[b[0].at/slotBytes], marks[b[1].at/slotBytes], marks[b[2].at/slotBytes], marks[b[3].at/slotBytes] = 1, 1, 1, 1
 	}
 	for i := range b {
-		marks[b[i].at] = 1
+		marks[b[i].at/slotBytes] = 1
 	}
 }
 

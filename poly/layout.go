@@ -78,13 +78,16 @@ func (l *layout) powers(m []uint64) iter.Seq2[int, int] {
 }
 
 // lowBits has the lowest bit of each field of a word.
-func (l *layout) lowBits() uint64 {
-	low := uint64(1) << (64 - l.width)
-	for step := l.width; step < 64; step *= 2 {
-		low |= low >> step
+func (l *layout) lowBits() uint64 { return lowBitsOfWidth[l.width&63] }
+
+var lowBitsOfWidth = func() (low [64]uint64) {
+	for width := 1; width < len(low); width++ {
+		for shift := 64 - width; shift >= 0; shift -= width {
+			low[width] |= 1 << shift
+		}
 	}
 	return low
-}
+}()
 
 // fieldsAtMost reports whether no field of d exceeds that of m: that is, whether
 // m − d borrows neither from outside the word nor from the low bit of a field.
@@ -118,10 +121,32 @@ type move struct {
 	mask             uint64
 }
 
+// fewTerms do not repay the planning of moves: see BenchmarkTiny.
+const fewTerms = 8
+
 // repack rewrites monomials from layout l in layout to, where l's variable v
-// has the index at[v]. One with a negative index must not occur.
-func (l *layout) repack(exps []uint64, to *layout, at []int) []uint64 {
-	out := make([]uint64, len(exps)/l.words*to.words)
+// has the index at[v]. One with a negative index must not occur. It writes to
+// room, if that is not nil.
+func (l *layout) repack(room, exps []uint64, to *layout, at []int) []uint64 {
+	n := len(exps)
+	if l.words != to.words {
+		n = n / l.words * to.words
+	}
+	if room == nil {
+		room = make([]uint64, n)
+	}
+	out := room[:n]
+	if l.words == 1 && to.words == 1 && n <= fewTerms {
+		from, width, mask := 64-int(l.width), int(to.width), uint64(l.capacity())
+		for i, x := range exps {
+			var y uint64
+			for _, t := range at {
+				y, x = y|x>>(from&63)&mask<<((64-(t+1)*width)&63), x<<(l.width&63)
+			}
+			out[i] = y
+		}
+		return out
+	}
 	// Neighbouring fields of unchanged width travel together. When that leaves
 	// many moves, it is quicker to visit only the fields that are not zero.
 	var buffer [12]move
@@ -141,22 +166,61 @@ func (l *layout) repack(exps []uint64, to *layout, at []int) []uint64 {
 			return out
 		}
 	}
-	for i, j := 0, 0; i < len(exps); i, j = i+l.words, j+to.words {
-		for _, m := range moves {
-			out[j+m.to] |= bits.RotateLeft64(exps[i+m.from]&m.mask, m.rotate)
+	switch {
+	case l.words == 1 && to.words == 1 && len(moves) == 1:
+		for i, rotate := 0, moves[0].rotate; i < len(out) && i < len(exps); i++ {
+			out[i] = bits.RotateLeft64(exps[i], rotate)
+		}
+	case l.words == 1 && to.words == 1:
+		for i, x := range exps {
+			var y uint64
+			for k := range moves {
+				y |= bits.RotateLeft64(x&moves[k].mask, moves[k].rotate)
+			}
+			out[i] = y
+		}
+	default:
+		clear(out)
+		for i, j := 0, 0; i < len(exps); i, j = i+l.words, j+to.words {
+			for _, m := range moves {
+				out[j+m.to] |= bits.RotateLeft64(exps[i+m.from]&m.mask, m.rotate)
+			}
 		}
 	}
 	return out
 }
 
 func (l *layout) scatter(out, exps []uint64, to *layout, at []int) {
-	fields := make([]field, len(at))
+	fields, m := make([]field, len(at)), make([]uint64, to.words)
 	for v, t := range at {
 		fields[v] = to.field(max(t, 0))
 	}
 	for i, j := 0, 0; i < len(exps); i, j = i+l.words, j+to.words {
 		for v, e := range l.powers(exps[i : i+l.words]) {
-			fields[v].add(out[j:], e)
+			fields[v].add(m, e)
+		}
+		for w, x := range m {
+			out[j+w], m[w] = x, 0
 		}
 	}
+}
+
+// pack returns the monomial with the given exponents.
+func (l *layout) pack(exponents []int) []uint64 {
+	return l.packInto(make([]uint64, l.words), exponents)
+}
+
+func (l *layout) packInto(m []uint64, exponents []int) []uint64 {
+	clear(m)
+	for v, e := range exponents {
+		l.field(v).add(m, e)
+	}
+	return m
+}
+
+func appendMonomial(exps, m []uint64) []uint64 {
+	if len(m) == 1 {
+		return push(exps, m[0])
+	}
+	return append(reserve(exps, len(m)), m...)
 }

@@ -2,6 +2,7 @@ package poly
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,7 +21,8 @@ type token struct {
 	kind   rune
 	text   string // a name or superscript in ASCII; anything else as typed
 	column int
-	spaced bool // whether space comes before it
+	rest   string // the text from here on
+	spaced bool   // whether space comes before it
 }
 
 type lexer struct {
@@ -38,7 +40,7 @@ func (l *lexer) skip(bytes int) string {
 
 func (l *lexer) next() token {
 	spaced := l.skip(len(l.rest)-len(strings.TrimLeftFunc(l.rest, unicode.IsSpace))) != ""
-	t := token{column: l.column, spaced: spaced}
+	t := token{column: l.column, rest: l.rest, spaced: spaced}
 	r, size := l.peek()
 	switch n := decimalLength(l.rest); {
 	case size == 0:
@@ -50,6 +52,8 @@ func (l *lexer) next() token {
 		t.kind, t.text = tokenName, l.name()
 	case strings.HasPrefix(l.rest, "**"):
 		t.kind, t.text = '^', l.skip(2)
+	case r == quote:
+		return l.quoted(t)
 	case r == '\\':
 		return l.command(t)
 	default:
@@ -72,10 +76,29 @@ func operator(r rune) rune {
 	return tokenUnknown
 }
 
+// quoted reads a name of any characters, with the escapes of a Go string.
+func (l *lexer) quoted(t token) token {
+	inside, _, ok := strings.Cut(l.rest[1:], string(quote))
+	var name []byte
+	for rest := inside; ok && rest != ""; {
+		r, multibyte, tail, err := strconv.UnquoteChar(rest, 0)
+		if ok, rest = err == nil, tail; multibyte {
+			name = utf8.AppendRune(name, r)
+		} else {
+			name = append(name, byte(r))
+		}
+	}
+	if t.kind, t.text = tokenUnknown, l.skip(1); ok {
+		t.kind, t.text = tokenName, plainName(string(name))
+		l.skip(len(inside) + 1)
+	}
+	return t
+}
+
 // command reads the little of LaTeX that a pasted formula needs.
 func (l *lexer) command(t token) token {
 	end := 1
-	for end < len(l.rest) && 'a' <= l.rest[end]|0x20 && l.rest[end]|0x20 <= 'z' {
+	for end < len(l.rest) && isLetter(l.rest[end]) {
 		end++
 	}
 	t.kind, t.text = tokenUnknown, l.skip(end)

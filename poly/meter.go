@@ -14,8 +14,12 @@ type meter struct {
 	limit     int // of steps; 0 for none
 }
 
-// checkEvery is about a millisecond of steps.
-const checkEvery = 1 << 16
+const (
+	// stepNanos is about how long a step takes: see BenchmarkStep.
+	stepNanos = 60.0
+	// checkEvery is about a millisecond of steps.
+	checkEvery = 1 << 15
+)
 
 func (m *meter) spend(steps int) error {
 	if m == nil {
@@ -33,6 +37,30 @@ func (m *meter) check() error {
 	}
 	m.nextCheck = m.steps + checkEvery
 	return m.ctx.Err()
+}
+
+// watcher returns a meter for work that m has paid for, which only watches for
+// cancellation.
+func (m *meter) watcher() *meter {
+	if m == nil {
+		return nil
+	}
+	return &meter{ctx: m.ctx, nextCheck: checkEvery}
+}
+
+// pay spends the steps of so many nanoseconds, and returns a watcher for that work.
+func (m *meter) pay(nanos float64) (*meter, error) {
+	if err := m.spend(1 + int(min(nanos/stepNanos, 1<<50))); err != nil || nanos < checkEvery {
+		return nil, err
+	}
+	return m.watcher(), nil
+}
+
+func (m *meter) context() context.Context {
+	if m == nil {
+		return context.Background()
+	}
+	return m.ctx
 }
 
 var errExponent = fmt.Errorf("%w: an exponent would pass the limit of %d", ErrTooLarge, MaxExponent)

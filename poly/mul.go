@@ -3,6 +3,9 @@ package poly
 import (
 	"context"
 	"math/big"
+	"math/bits"
+
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 // Mul returns p·q. It panics if an exponent would pass [MaxExponent].
@@ -43,37 +46,46 @@ func mul(work *meter, p, q *packed) (*packed, error) {
 		return zero, nil
 	case p == one:
 		return q, nil
-	case p.isConstant():
-		if p.isShortTerm() && q.isShortTerm() {
-			if c, ok := mulInline(p.coefs.entries[0], q.coefs.entries[0]); ok {
-				return q.withCoef(c), nil
-			}
+	case p.isConstant() && p.isShortTerm() && q.isShortTerm():
+		if c, ok := mulInline(p.coefs.entries[0], q.coefs.entries[0]); ok {
+			return q.withCoef(c), nil
 		}
-		return (&packed{q.layout, q.exps, q.coefs.timesEntry(&p.coefs), mulDenominators(p, q)}).reduce(), nil
 	}
-	// Degrees add exactly, so this layout is the product's canonical one.
-	vars := unionVars(p.vars, q.vars)
-	var buffer [16]int
-	degrees := append(buffer[:0], make([]int, len(vars))...)
-	p.addDegrees(degrees, vars, 1)
-	q.addDegrees(degrees, vars, 1)
-	if highest(degrees) > MaxExponent {
+	// By Gauss's lemma only a numerator and the other's denominator can cancel.
+	if p != q {
+		p, q = cancel(p, q)
+		q, p = cancel(q, p)
+	}
+	if p.isConstant() {
+		return &packed{q.layout, q.exps, q.coefs.timesEntry(&p.coefs), mulDenominators(p, q)}, nil
+	}
+	w := newWorkspace()
+	defer w.release()
+	if !w.loadFactors(p, q) {
 		return nil, errExponent
 	}
-	l := newLayout(vars, highest(degrees))
-	a, b := p.in(l), q.in(l)
-	var out *packed
-	var err error
-	if a.len() == 1 {
-		out, err = mulTerm(&a, &b), work.spend(len(b.exps))
-	} else {
-		out, err = mulTerms(work, &a, &b, degrees)
-	}
+	out, err := w.mul(work, p == q)
 	if err != nil {
 		return nil, err
 	}
 	out.den = mulDenominators(p, q)
-	return out.reduce(), nil
+	return out.trim(), nil
+}
+
+// cancel takes what is common from p's numerator and q's denominator.
+func cancel(p, q *packed) (*packed, *packed) {
+	if q.den == nil {
+		return p, q
+	}
+	g := p.coefs.gcd(q.den)
+	if isOne(g) {
+		return p, q
+	}
+	a, b := *p, *q
+	if a.coefs, b.den = p.coefs.over(g), new(big.Int).Quo(q.den, g); isOne(b.den) {
+		b.den = nil
+	}
+	return &a, &b
 }
 
 func mulDenominators(p, q *packed) *big.Int {
@@ -83,34 +95,140 @@ func mulDenominators(p, q *packed) *big.Int {
 	case q.den == nil:
 		return p.den
 	}
-	return new(big.Int).Mul(p.den, q.den)
+	return modp.MulInt(new(big.Int), p.den, q.den)
 }
 
-// mulTerm multiplies the numerators of a single term and b, in one layout.
-func mulTerm(a, b *packed) *packed {
-	exps := make([]uint64, len(b.exps))
-	for w, x := range a.exps {
-		for i := w; i < len(exps); i += a.words {
-			exps[i] = b.exps[i] + x
+// loadFactors lays out p and q for their product, unless an exponent would pass
+// the limit. Degrees add exactly, so the layout is the product's canonical one.
+func (w *workspace) loadFactors(p, q *packed) bool {
+	vars := unionVars(p.vars, q.vars)
+	w.degrees = zeroed(w.degrees, len(vars))
+	p.addDegrees(w.degrees, vars, 1)
+	q.addDegrees(w.degrees, vars, 1)
+	top := highest(w.degrees)
+	if top <= MaxExponent {
+		l := newLayout(vars, top)
+		w.load(&l, p, q)
+	}
+	return top <= MaxExponent
+}
+
+// mul multiplies the numerators of the operands, the quickest way.
+func (w *workspace) mul(work *meter, square bool) (*packed, error) {
+	if w.a.len() == 1 {
+		return w.mulTerm(), work.spend(len(w.b.exps))
+	}
+	method, nanos := w.chooseProduct()
+	work, err := work.pay(nanos)
+	switch {
+	case err != nil:
+		return nil, err
+	case method == byTransform:
+		return w.mulTransform(work, square)
+	case method == byGrid:
+		return w.inParts(work, nanos, (*workspace).mulGrid)
+	}
+	return w.inParts(work, nanos, (*workspace).mulSorted)
+}
+
+// mulTerm is for a first operand of one term.
+func (w *workspace) mulTerm() *packed {
+	a, b := &w.a, &w.b
+	var out *packed
+	if a.coefs.entries[0] == 1 {
+		out = &packed{layout: a.layout, exps: make([]uint64, len(b.exps)), coefs: b.coefs}
+	} else {
+		out = newPacked(a.layout, b.len())
+		out.coefs.pushTimes(&b.coefs, &a.coefs)
+		out.truncate(b.len())
+	}
+	exps, from := out.exps, b.exps[:len(out.exps)]
+	for k, x := range a.exps {
+		for i, step := k, a.words; i < len(exps); i += step {
+			exps[i] = from[i] + x
 		}
 	}
-	return &packed{layout: a.layout, exps: exps, coefs: b.coefs.timesEntry(&a.coefs)}
+	return out
 }
 
-// mulHeap multiplies the numerators of a and b, in one layout, term by term.
-func mulHeap(work *meter, a, b *packed) (*packed, error) {
-	out := newPacked(a.layout, 2*b.len())
-	products, m := newPairs(a.words, a.exps, b.exps), make([]uint64, a.words)
-	var sum accumulator
-	for products.peek(m) {
-		batch := products.take(m)
-		for _, at := range batch {
-			sum.addProduct(&a.coefs, a.coefs.entries[at.row], &b.coefs, b.coefs.entries[at.col])
-		}
-		sum.flush(out, m)
-		if err := work.spend(len(batch)); err != nil {
+// maxPlannedWords is the most room that is taken for a product before it is known
+// how many of its terms meet.
+const maxPlannedWords = 1 << 23
+
+// mulSorted is the plain method: it sorts the products of terms, and adds up runs.
+func (w *workspace) mulSorted(work *meter, part, parts int) (*packed, error) {
+	a, b, t := &w.a, &w.b, &w.table
+	t.headings = headings{a.words, a.exps, b.exps}
+	total, done := a.len()*b.len()/parts, 0
+	size, limbs, terms := a.coefs.bitLen()+b.coefs.bitLen(), 0, total
+	if size > inlineBits {
+		limbs = 1 + (size+63)/64
+	}
+	if total > batchPairs {
+		terms = int(min(float64(total+total/16*(parts-1)), cells(w.degrees), float64(maxPlannedWords/(a.words+1+limbs))))
+	}
+	out := newPacked(a.layout, terms)
+	if limbs > 0 {
+		out.coefs.limbs = make([]big.Word, 0, min(terms*limbs, maxPlannedWords)+2)
+	}
+	for batch := range t.batches(part, parts) {
+		if err := work.spend(len(batch) * (1 + limbs*limbs/wordProductsPerStep)); err != nil {
 			return nil, err
+		}
+		out.plan(len(batch), float64(total)/float64(done))
+		if done += len(batch); a.words == 1 && size+bits.Len(uint(a.len())) <= inlineBits {
+			out.pushShortProducts(batch, a.coefs.entries, b.coefs.entries)
+			continue
+		}
+		for len(batch) > 0 {
+			run := t.run(w.m, batch)
+			if batch = batch[len(run):]; len(run) == 1 {
+				out.pushMonomial(w.m)
+				out.coefs.pushProduct(&a.coefs, a.coefs.entries[run[0].row], &b.coefs, b.coefs.entries[run[0].col], &w.sum)
+				continue
+			}
+			for _, at := range run {
+				w.sum.addProduct(&a.coefs, a.coefs.entries[at.row], &b.coefs, b.coefs.entries[at.col])
+			}
+			w.sum.flush(out, w.m)
 		}
 	}
 	return out, nil
+}
+
+// pushShortProducts adds up a sorted batch whose monomials and sums all fit a word.
+func (p *packed) pushShortProducts(batch []pair, rows, cols []int64) {
+	k := p.len()
+	exps, sums := p.exps[:k+len(batch)], p.coefs.entries[:k+len(batch)]
+	var last uint64
+	var sum int64
+	for _, at := range batch {
+		// The next term goes over the last if it continues it, or if that came to 0.
+		fresh := bit(at.key != last) & bit(sum != 0)
+		k, last, sum = k+fresh, at.key, sum&int64(fresh-1)+rows[at.row]*cols[at.col]
+		exps[k], sums[k] = last, sum
+	}
+	p.truncate(k + bit(sum != 0))
+}
+
+// plan makes room for n more terms of up to two words each, in a result that
+// may grow by the given factor yet.
+func (p *packed) plan(n int, growth float64) {
+	p.exps, p.coefs.entries = planned(p.exps, n*p.words, growth), planned(p.coefs.entries, n, growth)
+	if len(p.coefs.limbs) > 0 {
+		p.coefs.limbs = planned(p.coefs.limbs, n*len(p.coefs.limbs)/p.len(), growth)
+	}
+}
+
+// planned is reserve with a forecast, which spares BenchmarkMulSparse most of
+// its copying. The first terms are a poor guide, so until a third of the way it
+// aims no further than that.
+func planned[T word](s []T, n int, growth float64) []T {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	if growth > 4 {
+		growth = min(max(growth/3, 2), 8)
+	}
+	return append(withHugePages(make([]T, 0, int(float64(len(s))*max(growth, 1.25))+n)), s...)
 }

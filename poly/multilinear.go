@@ -23,6 +23,10 @@ var errUnordered = errors.New("the monomials are not in strictly decreasing orde
 // keep. Over all the chunks, monomials must strictly decrease, compared word by
 // word; that is checked.
 func FromMultilinear(ctx context.Context, vars []string, sizes []int, fill func(chunk int, monomials []uint64) error) (Poly, error) {
+	vars = slices.Clone(vars)
+	for i, name := range vars {
+		vars[i] = plainName(name)
+	}
 	for i := 1; i < len(vars); i++ {
 		if CompareVars(vars[i-1], vars[i]) >= 0 {
 			return Poly{}, fmt.Errorf("the variable %s does not come before %s", vars[i-1], vars[i])
@@ -32,7 +36,7 @@ func FromMultilinear(ctx context.Context, vars []string, sizes []int, fill func(
 	for k, size := range sizes {
 		starts[k+1] = starts[k] + size
 	}
-	n, l := starts[len(sizes)], newLayout(slices.Clone(vars), 1)
+	n, l := starts[len(sizes)], newLayout(vars, 1)
 	p := &packed{layout: l, exps: withHugePages(make([]uint64, n*l.words))}
 	p.coefs.entries = withHugePages(make([]int64, n))
 

@@ -3,6 +3,7 @@ package poly
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -47,6 +48,76 @@ func CompareVars(a, b string) int {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+func skipPlainName(text string, i int) int {
+	for i < len(text) && (isLetter(text[i]) || isDigit(text[i]) || text[i] == '_') {
+		i++
+	}
+	return i
+}
+
+// readName returns what the lexer makes of text, if that is one name, unquoted.
+func readName(text string) (name string, ok bool) {
+	if text == "" || isLetter(text[0]) && skipPlainName(text, 0) == len(text) {
+		return text, text != ""
+	}
+	if text[0] == quote || text[0] == '\\' {
+		return "", false
+	}
+	l := lexer{rest: text}
+	t := l.next()
+	return t.text, t.kind == tokenName && !t.spaced && l.rest == ""
+}
+
+// plainName gives each variable one name, that which is read from text: beta for β.
+func plainName(name string) string {
+	if plain, ok := readName(name); ok {
+		return plain
+	}
+	return name
+}
+
+// quote goes on either side of a name that could not be read otherwise. Unlike a
+// straight quotation mark, it does not stray into cells from spreadsheets.
+const quote = '`'
+
+// spell writes a name so that it is read back.
+func spell(name string) string {
+	if _, ok := readName(name); ok {
+		return name
+	}
+	quoted := strconv.Quote(name)
+	return string(quote) + strings.NewReplacer(`\\`, `\\`, `\"`, `"`, string(quote), `\x60`).Replace(quoted[1:len(quoted)-1]) + string(quote)
+}
+
+// byName is a caller's map, whose keys may be spelt in any way.
+type byName[V any] struct {
+	values   map[string]V
+	respelt  map[string]V
+	searched bool
+}
+
+func (m *byName[V]) get(name string) (V, bool) {
+	value, ok := m.values[name]
+	if ok {
+		return value, true
+	}
+	if !m.searched {
+		m.searched = true
+		for key, v := range m.values {
+			if plain := plainName(key); plain != key {
+				if m.respelt == nil {
+					m.respelt = map[string]V{}
+				}
+				m.respelt[plain] = v
+			}
+		}
+	}
+	value, ok = m.respelt[name]
+	return value, ok
+}
 
 // sortVars sorts names in place and drops repeats.
 func sortVars(names []string) []string {

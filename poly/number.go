@@ -135,7 +135,6 @@ func decimalValue(text string) (*big.Rat, error) {
 // shortDecimal returns the digits over 10^places if both fit a word, or nil.
 // Only twos and fives can cancel, so it needs no greatest common divisor.
 func shortDecimal(whole, fraction string, places int) *big.Rat {
-	const wordDigits = 19
 	if places < 0 || places > wordDigits || len(strings.TrimLeft(whole, "0"))+len(fraction) > wordDigits {
 		return nil
 	}

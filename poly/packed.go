@@ -2,6 +2,7 @@ package poly
 
 import (
 	"math/big"
+	"math/bits"
 	"slices"
 )
 
@@ -27,16 +28,30 @@ var (
 
 // newPacked returns a polynomial with no terms yet, and room for n.
 func newPacked(l layout, n int) *packed {
-	if l.words == 1 && n <= 2 { // the commonest values take one allocation
-		small := new(struct {
-			packed
-			exps    [2]uint64
-			entries [2]int64
-		})
-		small.packed = packed{layout: l, exps: small.exps[:0], coefs: integers{entries: small.entries[:0]}}
-		return &small.packed
+	// The commonest values take one allocation.
+	switch size := n * l.words; {
+	case size <= 2:
+		s := new(small[[2]uint64, [2]int64])
+		return s.start(l, s.exps[:0], s.entries[:0])
+	case size <= 6:
+		s := new(small[[6]uint64, [6]int64])
+		return s.start(l, s.exps[:0], s.entries[:0])
+	case size <= 12:
+		s := new(small[[12]uint64, [12]int64])
+		return s.start(l, s.exps[:0], s.entries[:0])
 	}
 	return &packed{layout: l, exps: make([]uint64, 0, n*l.words), coefs: integers{entries: make([]int64, 0, n)}}
+}
+
+type small[Exps, Entries any] struct {
+	packed
+	exps    Exps
+	entries Entries
+}
+
+func (p *packed) start(l layout, exps []uint64, entries []int64) *packed {
+	p.layout, p.exps, p.coefs.entries = l, exps, entries
+	return p
 }
 
 func (p *packed) len() int                { return len(p.coefs.entries) }
@@ -59,12 +74,23 @@ func (p *packed) withCoef(c int64) *packed {
 	return out
 }
 
-func (p *packed) pushMonomial(m []uint64) {
-	if p.exps = reserve(p.exps, len(m)); len(m) == 1 {
-		p.exps = append(p.exps, m[0])
+func (p *packed) pushMonomial(m []uint64) { p.exps = appendMonomial(p.exps, m) }
+
+// pushTerms appends sign times a range of the terms of q.
+func (p *packed) pushTerms(q *packed, from, to int, sign int64) {
+	p.exps = append(p.exps, q.exps[from*q.words:to*q.words]...)
+	if entries := q.coefs.entries[from:to]; sign > 0 && len(q.coefs.limbs) == 0 {
+		p.coefs.entries = append(p.coefs.entries, entries...)
 	} else {
-		p.exps = append(p.exps, m...)
+		for _, c := range entries {
+			p.coefs.pushEntry(&q.coefs, sign*c)
+		}
 	}
+}
+
+// truncate makes the length n, which may take in terms written past the end.
+func (p *packed) truncate(n int) {
+	p.exps, p.coefs.entries = p.exps[:n*p.words], p.coefs.entries[:n]
 }
 
 func (p *packed) denominator() *big.Int {
@@ -89,42 +115,45 @@ func (p *packed) coef(i int) *big.Rat {
 	return r
 }
 
-// monomialsIn returns p's monomials in a layout that has room for them.
-func (p *packed) monomialsIn(l *layout) []uint64 {
+// monomialsIn returns p's monomials in a layout that has room for them. If
+// they change, it writes them to room, or to new memory if that is nil.
+func (p *packed) monomialsIn(l *layout, room []uint64) []uint64 {
 	if p.words == l.words && (p.isConstant() || p.width == l.width && slices.Equal(p.vars, l.vars[:len(p.vars)])) {
 		return p.exps
 	}
 	var buffer [16]int
-	return p.repack(p.exps, l, positions(buffer[:0], l.vars, p.vars))
+	return p.repack(room, p.exps, l, positions(buffer[:0], l.vars, p.vars))
 }
 
 // in returns p in a layout that has room for it.
 func (p *packed) in(l layout) packed {
-	return packed{l, p.monomialsIn(&l), p.coefs, p.den}
+	return packed{l, p.monomialsIn(&l, nil), p.coefs, p.den}
 }
 
 // addDegrees adds k times p's degree in each of vars, which include p's, to sum.
 func (p *packed) addDegrees(sum []int, vars []string, k int) {
 	var buffer [16]int
 	at := positions(buffer[:0], vars, p.vars)
-	if p.width == 1 {
+	if p.width == 1 { // as it is for a constant
 		for _, t := range at {
 			sum[t] += k
 		}
 		return
 	}
-	low := p.lowBits()
+	low, width, mask := p.lowBits(), p.width&63, uint64(p.capacity())
 	for w := range p.words {
-		var top [1]uint64
-		for i := w; i < len(p.exps); i += p.words {
-			if x := p.exps[i]; !fieldsAtMost(x, top[0], low) {
-				for mask := uint64(p.capacity()) << (64 - p.width); mask != 0; mask >>= p.width {
-					top[0] = top[0]&^mask | max(top[0]&mask, x&mask)
+		fields := at[w*int(p.perWord) : min(len(at), (w+1)*int(p.perWord))]
+		top := p.exps[w]
+		for i := w + p.words; i < len(p.exps); i += p.words {
+			if x := p.exps[i]; p.len() <= fewTerms || !fieldsAtMost(x, top, low) {
+				for n, field := len(fields), mask<<(64-width); n > 0; n, field = n-1, field>>width {
+					top = top&^field | max(top&field, x&field)
 				}
 			}
 		}
-		for v, e := range p.powers(top[:]) {
-			sum[at[w*int(p.perWord)+v]] += k * e
+		for _, t := range fields {
+			top = bits.RotateLeft64(top, int(width))
+			sum[t] += k * int(top&mask)
 		}
 	}
 }
@@ -163,17 +192,27 @@ func (p *packed) narrow(seen []uint64) *packed {
 	if used == len(p.vars) && max(top, 1) > p.capacity()/2 {
 		return p
 	}
-	vars, at := make([]string, 0, used), slices.Repeat([]int{-1}, len(p.vars))
+	var buffer [16]int
+	vars, at := p.vars, append(buffer[:0], make([]int, len(p.vars))...)
+	if used < len(vars) {
+		vars = make([]string, used)
+	}
+	for v := range at {
+		at[v] = -1
+	}
+	t := 0
 	for v := range p.powers(seen) {
-		at[v] = len(vars)
-		vars = append(vars, p.vars[v])
+		if at[v] = t; used < len(p.vars) {
+			vars[t] = p.vars[v]
+		}
+		t++
 	}
 	l := newLayout(vars, top)
-	p.exps, p.layout = p.repack(p.exps, &l, at), l
+	p.exps, p.layout = p.repack(nil, p.exps, &l, at), l
 	return p
 }
 
-// reduce puts a new value in lowest terms, and lets go of unused room.
+// reduce puts a new value in lowest terms.
 func (p *packed) reduce() *packed {
 	if p.den != nil {
 		if g := p.coefs.gcd(p.den); !isOne(g) {
@@ -183,8 +222,16 @@ func (p *packed) reduce() *packed {
 			p.den = nil
 		}
 	}
-	if cap(p.coefs.entries) > 4*p.len()+8 {
+	return p.trim()
+}
+
+// trim lets go of a new value's unused room.
+func (p *packed) trim() *packed {
+	if cap(p.coefs.entries) > 4*p.len()+16 {
 		p.exps, p.coefs.entries = slices.Clone(p.exps), slices.Clone(p.coefs.entries)
+	}
+	if cap(p.coefs.limbs) > 4*len(p.coefs.limbs)+64 {
+		p.coefs.limbs = slices.Clone(p.coefs.limbs)
 	}
 	return p
 }

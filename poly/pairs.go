@@ -1,135 +1,145 @@
 package poly
 
-// Products, quotients and powers all need the products rowᵢ·colⱼ of two
-// decreasing lists of monomials, in decreasing order. The table of products
-// decreases along rows and columns, so the pairs already taken form a
-// staircase, and the next is at one of its corners. Only the corners are kept,
-// in a heap (Johnson, 1974; Monagan and Pearce, 2011): there are never more
-// than the shorter list is long. Rows may be added on the way, as a quotient's
-// terms are found.
+// Quotients and powers need the products of table.go in order while the rows are
+// still being found. So cursors move through the table, and a tournament among
+// them gives the largest product, with no branch to mispredict.
+//
+// Each of the first rows has a cursor of its own. Once there are as many rows as
+// columns, the rest are left to one cursor for each column (Monagan and Pearce,
+// 2011). So the tournament is never much larger than the shorter list.
 
 import "math/bits"
 
-type pair struct{ row, col int }
-
-type corner struct {
-	key uint64 // the product's first word
-	row int
-}
-
 type pairs struct {
-	words      int
-	rows, cols []uint64
-	width      int   // the number of columns
-	taken      []int // how many columns of each row
-	heap       []corner
-	batch      []pair
+	headings
+	height, width int
+	cursors       []pair
+	waiting       []int     // cursors on columns that have run out of rows
+	tree          []entrant // node k holds the winner of 2k and 2k + 1
+	batch         []pair
 }
 
-func newPairs(words int, rows, cols []uint64) *pairs {
-	s := &pairs{words: words, rows: rows, cols: cols, width: len(cols) / words, taken: make([]int, len(rows)/words)}
-	if len(rows) > 0 && len(cols) > 0 {
-		s.push(0)
-	}
-	return s
+// An entrant is the first word of a cursor's product, and the cursor's index
+// plus one. The zero value loses to any.
+type entrant struct{ key, cursor uint64 }
+
+// start empties the table, and gives it columns.
+func (s *pairs) start(words int, cols []uint64) {
+	s.words, s.rows, s.cols, s.height, s.width = words, s.rows[:0], cols, 0, len(cols)/words
+	s.cursors, s.waiting, s.tree = s.cursors[:0], s.waiting[:0], append(s.tree[:0], make([]entrant, 8)...)
 }
 
 // addRow appends a monomial whose products are less than all those taken.
 func (s *pairs) addRow(m []uint64) {
-	i := len(s.taken)
-	s.rows, s.taken = append(reserve(s.rows, len(m)), m...), append(s.taken, 0)
-	if s.width > 0 && (i == 0 || s.taken[i-1] > 0) {
-		s.push(i)
+	s.rows = appendMonomial(s.rows, m)
+	switch s.height++; {
+	case s.height <= s.width:
+		s.addCursor(0)
+	case s.height == s.width+1:
+		for col := range s.width {
+			s.addCursor(col)
+		}
+	default:
+		for _, k := range s.waiting {
+			s.enter(k, entrant{s.word(s.cursors[k], 0), uint64(k + 1)})
+		}
+		s.waiting = s.waiting[:0]
 	}
 }
 
-// word returns word w of the next product in a row.
-func (s *pairs) word(row, w int) uint64 {
-	return s.rows[row*s.words+w] + s.cols[s.taken[row]*s.words+w]
+func (s *pairs) addCursor(col int) {
+	p, k := pair{0, uint32(s.height - 1), uint32(col)}, len(s.cursors)
+	if s.cursors = append(s.cursors, p); 2*k == len(s.tree) {
+		// The old tree becomes the left half of one twice its size.
+		s.tree = append(s.tree, make([]entrant, 2*k)...)
+		for level := k; level > 0; level /= 2 {
+			copy(s.tree[2*level:], s.tree[level:2*level])
+			clear(s.tree[3*level : 4*level])
+		}
+	}
+	s.enter(k, entrant{s.word(p, 0), uint64(k + 1)})
 }
 
-// peek sets m to the largest product not yet taken, if there is one.
-func (s *pairs) peek(m []uint64) bool {
-	if len(s.heap) == 0 {
-		return false
+// enter replays the matches of cursor k.
+func (s *pairs) enter(k int, e entrant) {
+	tree := s.tree
+	at := uint(len(tree)/2 + k)
+	if s.words > 1 {
+		for ; at > 1; at /= 2 {
+			if tree[at] = e; s.beats(tree[at^1], e) {
+				e = tree[at^1]
+			}
+		}
 	}
-	m[0] = s.heap[0].key
-	for w := 1; w < len(m); w++ {
-		m[w] = s.word(s.heap[0].row, w)
+	key, cursor := e.key, e.cursor
+	for ; at > 1; at /= 2 {
+		tree[at] = entrant{key, cursor}
+		other := tree[at^1]
+		_, borrow := bits.Sub64(cursor, other.cursor, 0)
+		_, borrow = bits.Sub64(key, other.key, borrow)
+		key, cursor = max(key, other.key), cursor^(cursor^other.cursor)&-borrow
 	}
-	return true
+	tree[1] = entrant{key, cursor}
+}
+
+func (s *pairs) beats(a, b entrant) bool {
+	if a.key != b.key {
+		return a.key > b.key
+	}
+	for w := 1; w < s.words && a.cursor > 0 && b.cursor > 0; w++ {
+		if x, y := s.word(s.cursors[a.cursor-1], w), s.word(s.cursors[b.cursor-1], w); x != y {
+			return x > y
+		}
+	}
+	return a.cursor > b.cursor
+}
+
+// peek sets m to the larger of the next product and the first of rest. It
+// reports whether there is either, and whether m is the first of rest.
+func (s *pairs) peek(m, rest []uint64) (found, first bool) {
+	top := s.tree[1]
+	if len(m) == 1 && len(rest) > 0 {
+		m[0] = max(rest[0], top.key)
+		return true, rest[0] >= top.key
+	}
+	if len(rest) > 0 && (top.cursor == 0 || s.compare(s.cursors[top.cursor-1], rest[:len(m)]) <= 0) {
+		copy(m, rest)
+		return true, true
+	}
+	if top.cursor > 0 {
+		s.monomial(m, s.cursors[top.cursor-1])
+	}
+	return top.cursor > 0, false
+}
+
+// has reports whether the next product is m.
+func (s *pairs) has(m []uint64) bool {
+	top := s.tree[1]
+	return top.key == m[0] && top.cursor > 0 && (len(m) == 1 || s.hasTail(m))
+}
+
+func (s *pairs) hasTail(m []uint64) bool { return s.compare(s.cursors[s.tree[1].cursor-1], m) == 0 }
+
+// next removes the largest product, and returns its place.
+func (s *pairs) next() pair {
+	k := int(s.tree[1].cursor - 1)
+	p := s.cursors[k]
+	onRow := uint32(bit(k < s.width))
+	moved, e := pair{0, p.row + 1 - onRow, p.col + onRow}, entrant{}
+	if s.cursors[k] = moved; int(moved.row) == s.height {
+		s.waiting = append(s.waiting, k)
+	} else if int(moved.col) < s.width {
+		e = entrant{s.word(moved, 0), uint64(k + 1)}
+	}
+	s.enter(k, e)
+	return p
 }
 
 // take removes the pairs whose product is m, which no product left exceeds.
 // The result lasts until the next call.
 func (s *pairs) take(m []uint64) []pair {
-	s.batch = s.batch[:0]
-	for len(s.heap) > 0 && s.heap[0].key == m[0] && (len(m) == 1 || s.tailIs(s.heap[0].row, m)) {
-		i := s.heap[0].row
-		j := s.taken[i]
-		s.batch = append(s.batch, pair{i, j})
-		s.taken[i]++
-		if j+1 < s.width && (i == 0 || s.taken[i-1] > j+1) {
-			s.replaceTop(corner{s.word(i, 0), i})
-		} else {
-			last := s.heap[len(s.heap)-1]
-			if s.heap = s.heap[:len(s.heap)-1]; len(s.heap) > 0 {
-				s.replaceTop(last)
-			}
-		}
-		if i+1 < len(s.taken) && s.taken[i+1] == j {
-			s.push(i + 1)
-		}
+	for s.batch = s.batch[:0]; s.has(m); {
+		s.batch = append(s.batch, s.next())
 	}
 	return s.batch
-}
-
-func (s *pairs) tailIs(row int, m []uint64) bool {
-	for w := 1; w < len(m); w++ {
-		if s.word(row, w) != m[w] {
-			return false
-		}
-	}
-	return true
-}
-
-func (s *pairs) above(a, b corner) bool {
-	return a.key > b.key || a.key == b.key && s.tailAbove(a.row, b.row)
-}
-
-func (s *pairs) tailAbove(a, b int) bool {
-	for w := 1; w < s.words; w++ {
-		if x, y := s.word(a, w), s.word(b, w); x != y {
-			return x > y
-		}
-	}
-	return false
-}
-
-func (s *pairs) push(row int) {
-	c, i := corner{s.word(row, 0), row}, len(s.heap)
-	s.heap = append(s.heap, c)
-	for ; i > 0 && s.above(c, s.heap[(i-1)/2]); i = (i - 1) / 2 {
-		s.heap[i] = s.heap[(i-1)/2]
-	}
-	s.heap[i] = c
-}
-
-func (s *pairs) replaceTop(c corner) {
-	heap, i := s.heap, 0
-	for child := 1; child < len(heap); child = 2*i + 1 {
-		if child+1 < len(heap) {
-			// Which child is larger is a coin toss, so it is computed without a branch.
-			left, right := heap[child], heap[child+1]
-			_, borrow := bits.Sub64(left.key, right.key, 0)
-			if child += int(borrow); s.words > 1 && left.key == right.key && s.tailAbove(right.row, left.row) {
-				child++
-			}
-		}
-		if !s.above(heap[child], c) {
-			break
-		}
-		heap[i], i = heap[child], child
-	}
-	heap[i] = c
 }

@@ -44,6 +44,11 @@ func errorAt(column int, format string, args ...any) error {
 
 // Parse reads an expression and expands it: see [ParseExpr] and [Expr.Expand].
 func Parse(ctx context.Context, text string) (Poly, error) {
+	if len(text) <= MaxLength && ctx.Err() == nil {
+		if p, ok := readFlat(text, &byName[Poly]{}); ok {
+			return wrap(p), nil
+		}
+	}
 	e, err := ParseExpr(text)
 	if err != nil {
 		return Poly{}, err
@@ -110,7 +115,7 @@ func (p *parser) unexpected() error {
 
 func (p *parser) sum() (*node, error) {
 	var summands []*node
-	for column := p.token.column; ; {
+	for first := p.token; ; {
 		sign := p.token
 		if p.atSign() {
 			p.advance()
@@ -123,7 +128,10 @@ func (p *parser) sum() (*node, error) {
 			n = newNode(kindNegation, sign.column, n)
 		}
 		if summands = append(summands, n); !p.atSign() {
-			return sumNode(column, summands), nil
+			if n = sumNode(first.column, summands); len(summands) > 1 {
+				n.text = first.rest[:len(first.rest)-len(p.token.rest)]
+			}
+			return n, nil
 		}
 	}
 }

@@ -61,14 +61,15 @@ func Rat(r *big.Rat) Poly {
 
 var firstVariable = []uint64{1 << 63}
 
-// Var returns the variable of that name. Any string will do, but [Parse] reads
-// back only names made of letters, digits and underscores.
+// Var returns the variable of that name. Any string will do. Here and wherever a
+// variable is named, spellings that [Parse] reads alike are one name: β is beta,
+// and p₂₁ is p21. A name that Parse would not read is printed between backquotes.
 func Var(name string) Poly {
 	v := new(struct {
 		packed
 		name [1]string
 	})
-	v.name[0] = name
+	v.name[0] = plainName(name)
 	v.packed = packed{layout: newLayout(v.name[:], 1), exps: firstVariable, coefs: one.coefs}
 	return wrap(&v.packed)
 }
@@ -164,7 +165,7 @@ func (p *packed) span(name string) (low, high int) {
 	if p.len() == 0 {
 		return -1, -1
 	}
-	v, ok := p.index(name)
+	v, ok := p.index(plainName(name))
 	if !ok {
 		return 0, 0
 	}
@@ -179,7 +180,7 @@ func (p *packed) span(name string) (low, high int) {
 // Coefficient returns the coefficient of v^k, a polynomial in the other variables.
 func (p Poly) Coefficient(v string, k int) Poly {
 	a := p.packed()
-	i, ok := a.index(v)
+	i, ok := a.index(plainName(v))
 	if !ok {
 		if k == 0 {
 			return p
@@ -197,16 +198,28 @@ func (p Poly) Coefficient(v string, k int) Poly {
 // Derivative returns the partial derivative with respect to v.
 func (p Poly) Derivative(v string) Poly {
 	a := p.packed()
-	i, ok := a.index(v)
+	i, ok := a.index(plainName(v))
 	if !ok {
 		return Poly{}
 	}
-	f, out := a.field(i), &packed{layout: a.layout, den: a.den}
-	var sum accumulator
+	f, out := a.field(i), newPacked(a.layout, a.len())
+	if out.den = a.den; a.words == 1 && a.coefs.bitLen()+int(a.width) <= inlineBits {
+		exps, entries, k := out.exps[:a.len()], out.coefs.entries[:a.len()], 0
+		for j, m := range a.exps {
+			e := int64(m >> (f.shift & 63) & f.mask)
+			exps[k], entries[k] = m-1<<(f.shift&63), e*a.coefs.entries[j]
+			k += bit(e > 0)
+		}
+		out.truncate(k)
+		return wrap(out.canonical())
+	}
+	if len(a.coefs.limbs) > 0 {
+		out.coefs.limbs = make([]big.Word, 0, len(a.coefs.limbs)+a.len())
+	}
 	for j, c := range a.coefs.entries {
 		if e := f.get(a.monomial(j)); e > 0 {
-			sum.addProduct(&a.coefs, c, &a.coefs, int64(e))
-			sum.flush(out, a.monomial(j))
+			out.coefs.pushProduct(&a.coefs, c, nil, int64(e), nil)
+			out.pushMonomial(a.monomial(j))
 			f.add(out.monomial(out.len()-1), -1)
 		}
 	}

@@ -86,8 +86,11 @@ func TestPowIsRepeatedMul(t *testing.T) {
 		a, n := f.poly(), f.IntN(11)
 		want := Product(slices.Repeat([]Poly{a}, n)...)
 		requireSame(t, want, a.Pow(n))
-		if n > 0 && !a.IsZero() {
-			requireSame(t, want, must(powRecurrence(nil, a.packed(), n, slices.Max(f.exponents))))
+		if n > 0 && a.Len() > 1 {
+			requireSame(t, want, must(powSquaring(nil, a.packed(), n)))
+			if a.packed().deficits(n) != nil {
+				requireSame(t, want, must(powRecurrence(nil, a.packed(), n)))
+			}
 		}
 	})
 }

@@ -1,20 +1,24 @@
 package poly
 
-// Powers by Euler's recurrence, in the sparse form of Monagan and Pearce (2012).
+// A power is found by repeated products, by squaring, or by Euler's recurrence in
+// the sparse form of Monagan and Pearce (2012).
 //
-// Read a packed monomial m as an integer w(m). Since w adds when monomials
-// multiply, D: m ↦ w(m)·m is a derivation, and g = fⁿ satisfies f·Dg = n·g·Df.
-// Write fᵢ and gⱼ for terms, the largest first, and compare the coefficients of
-// the monomial of f₀·gₖ:
+// For the recurrence, weigh each variable so that f's first term f₀ outweighs
+// each other term fᵢ, by dᵢ. Multiplying every term by its weight is a derivation
+// D, and g = fⁿ satisfies f·Dg = n·g·Df. Let gⱼ weigh δⱼ less than g₀, and
+// compare the coefficients of the monomial of f₀·gₖ:
 //
-//	(w(gₖ) − n·w(f₀))·f₀·gₖ = Σ (n·w(fᵢ) − w(gⱼ))·fᵢ·gⱼ,   over i > 0.
+//	δₖ·f₀·gₖ = Σ (n·dᵢ − δⱼ)·fᵢ·gⱼ,   over i > 0.
 //
 // Every gⱼ on the right comes before gₖ. So the power costs one product of f by
 // g, where repeated multiplication costs n of them.
 
 import (
 	"context"
+	"math"
 	"math/big"
+
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 // Pow returns pⁿ, with 0⁰ = 1. It panics if n is negative, or if an exponent
@@ -28,9 +32,7 @@ func (p Poly) PowContext(ctx context.Context, n int) (Poly, error) {
 	return wrap(power), err
 }
 
-// repeats reports whether a power of so many terms is quicker by repeated
-// multiplication, whose steps are cheaper than the recurrence's: see BenchmarkPow.
-func repeats(terms, n int) bool { return terms > 1 && n <= min(4*terms, 16) }
+type powFunc func(work *meter, f *packed, n int) (*packed, error)
 
 func pow(work *meter, f *packed, n int) (*packed, error) {
 	switch {
@@ -40,15 +42,46 @@ func pow(work *meter, f *packed, n int) (*packed, error) {
 		return one, nil
 	case n == 1 || f.len() == 0:
 		return f, nil
-	}
-	degree := highest(f.degrees(f.vars))
-	if degree > MaxExponent/n {
+	case f.capacity() > MaxExponent/n && highest(f.degrees(f.vars)) > MaxExponent/n:
 		return nil, errExponent
-	}
-	if repeats(f.len(), n) {
+	case f.len() == 1:
+		return powTerm(work, f, n)
+	case n == 2 || n <= 4 && f.len() <= fewTerms:
 		return powRepeated(work, f, n)
 	}
-	return powRecurrence(work, f, n, degree)
+	method, _ := newGrowth(f).choose(n)
+	return method(work, f, n)
+}
+
+func powTerm(work *meter, f *packed, n int) (*packed, error) {
+	var buffer [16]int
+	degrees := append(buffer[:0], make([]int, len(f.vars))...)
+	f.addDegrees(degrees, f.vars, n)
+	g := newPacked(newLayout(f.vars, highest(degrees)), 1)
+	g.truncate(1)
+	g.packInto(g.exps, degrees)
+	if c := f.coefs.entries[0]; magnitude(c) == 1 {
+		g.coefs.entries[0] = max(c, int64(1-n%2*2))
+	} else {
+		g.coefs.entries = g.coefs.entries[:0]
+		g.coefs.push(powInt(new(view).of(&f.coefs, c), n))
+	}
+	if f.den != nil {
+		g.den = powInt(f.den, n)
+	}
+	return g, work.spend(1)
+}
+
+// powInt returns xⁿ, for n > 0.
+func powInt(x *big.Int, n int) *big.Int {
+	if n == 1 {
+		return new(big.Int).Set(x)
+	}
+	z := powInt(x, n/2)
+	if modp.MulInt(z, z, z); n%2 == 1 {
+		modp.MulInt(z, z, x)
+	}
+	return z
 }
 
 func powRepeated(work *meter, f *packed, n int) (g *packed, err error) {
@@ -58,60 +91,152 @@ func powRepeated(work *meter, f *packed, n int) (g *packed, err error) {
 	return g, err
 }
 
-func powRecurrence(work *meter, base *packed, n, degree int) (*packed, error) {
-	f := base.in(newLayout(base.vars, degree*n+degree))
-	g, m, exponent := newPacked(f.layout, f.len()), make([]uint64, f.words), big.NewInt(int64(n))
-	var x, y view
-	var sum, term, factor, weight, remainder big.Int
-	for w := range m {
-		m[w] = f.exps[w] * uint64(n)
+func powSquaring(work *meter, f *packed, n int) (*packed, error) {
+	g, err := pow(work, f, n/2)
+	h := g
+	if err == nil && n%2 == 1 {
+		h, err = mul(work, f, g)
 	}
-	g.pushMonomial(m)
-	g.coefs.push(term.Exp(x.of(&f.coefs, f.coefs.entries[0]), exponent, nil))
+	if err != nil {
+		return nil, err
+	}
+	return mul(work, g, h)
+}
 
-	// With M the product of the monomials, n·w(fᵢ) − w(gⱼ) = (n+1)·w(fᵢ) − w(M).
-	scaled := make([]big.Int, f.len())
-	for i := range scaled {
-		scaled[i].Mul(f.weight(&weight, f.monomial(i)), big.NewInt(int64(n)+1))
+// deficits returns each dᵢ for the least weights that will do, or nil if n·dᵢ
+// might not fit a word. The terms that first differ from f₀ at a variable set
+// its weight, once those of the later variables are known.
+func (p *packed) deficits(n int) []int64 {
+	d, end, limit := make([]int64, p.len()), 1, int64(inlineLimit/4/n)
+	agree := make([]uint64, p.words)
+	for v := range p.vars {
+		p.field(v).fill(agree)
 	}
-	products := newPairs(f.words, nil, f.exps[f.words:])
-	products.addRow(m)
-	for products.peek(m) {
-		f.weight(&weight, m)
-		sum.SetUint64(0)
-		batch := products.take(m)
-		for _, at := range batch {
-			term.Sub(&scaled[at.col+1], &weight)
-			factor.Mul(&term, x.of(&f.coefs, f.coefs.entries[at.col+1]))
-			sum.Add(&sum, term.Mul(&factor, y.of(&g.coefs, g.coefs.entries[at.row])))
+	for v := len(p.vars) - 1; v >= 0; v-- {
+		f, weight := p.field(v), int64(0)
+		gap := func(i int) int64 { return int64(f.get(p.exps) - f.get(p.monomial(i))) }
+		f.add(agree, -p.capacity())
+		for ; end < len(d) && sameUnder(agree, p.exps, p.monomial(end)); end++ {
+			weight = max(weight, (gap(end)-d[end])/gap(end))
 		}
-		if err := work.spend(len(batch) * (1 + len(term.Bits()))); err != nil {
+		for i := 0; i < len(d) && weight > 0; i++ {
+			change, ok := mulInline(weight, gap(i))
+			if d[i] += change; !ok || max(d[i], -d[i]) > limit {
+				return nil
+			}
+		}
+	}
+	return d
+}
+
+func sameUnder(mask, a, b []uint64) bool {
+	for w, x := range mask {
+		if (a[w]^b[w])&x != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func powRecurrence(work *meter, base *packed, n int) (*packed, error) {
+	w := newWorkspace()
+	defer w.release()
+	size := newGrowth(base)
+	f, d := base.in(newLayout(base.vars, highest(size.degrees)*(n+1))), base.deficits(n)
+	m, products, terms := make([]uint64, f.words), &w.pairs, size.terms(float64(n))
+	for k := range m {
+		m[k] = f.exps[k] * uint64(n)
+	}
+	g, deltas := newPacked(f.layout, int(min(terms, batchPairs))), []int64{0}
+	g.coefs.limbs = make([]big.Word, 0, int(min(terms*longWords(float64(n)*size.bits), maxPlannedWords)))
+	g.pushMonomial(m)
+	g.coefs.push(powInt(new(view).of(&f.coefs, f.coefs.entries[0]), n))
+	products.start(f.words, f.exps[f.words:])
+	products.addRow(m)
+	var factor integers
+	times := func(k int64, i int) int64 {
+		factor.clear()
+		factor.pushProduct(&f.coefs, f.coefs.entries[i], nil, k, nil)
+		return factor.entries[0]
+	}
+	for {
+		if found, _ := products.peek(m, nil); !found {
+			break
+		}
+		run := products.take(m)
+		for _, at := range run {
+			w.sum.addProduct(&g.coefs, g.coefs.entries[at.row], &factor, times(int64(n)*d[at.col+1]-deltas[at.row], int(at.col)+1))
+		}
+		negative, words := w.sum.takeWords()
+		if err := work.spend(len(run) * (1 + len(words)/wordsPerStep)); err != nil {
 			return nil, err
 		}
-		if sum.Sign() == 0 {
+		if len(words) == 0 {
 			continue
 		}
-		factor.Mul(term.Sub(&weight, &scaled[0]), x.of(&f.coefs, f.coefs.entries[0]))
-		term.QuoRem(&sum, &factor, &remainder)
-		for w := range m {
-			m[w] -= f.exps[w]
+		delta := deltas[run[0].row] + d[run[0].col+1]
+		c, _ := w.divide(negative, words, &factor, times(delta, 0))
+		for k := range m {
+			m[k] -= f.exps[k]
 		}
 		g.pushMonomial(m)
-		g.coefs.push(&term)
+		g.coefs.push(c)
+		deltas = push(deltas, delta)
 		products.addRow(m)
 	}
 	// A power of a fraction in lowest terms is in lowest terms.
 	if g = g.canonical(); f.den != nil {
-		g.den = new(big.Int).Exp(f.den, exponent, nil)
+		g.den = powInt(f.den, n)
 	}
 	return g, nil
 }
 
-// weight sets z to the monomial read as one integer.
-func (l *layout) weight(z *big.Int, m []uint64) *big.Int {
-	words := z.Bits()[:0]
-	for w := l.words - 1; w >= 0; w-- {
-		words = append(words, big.Word(m[w]))
+// A growth bounds the size of the powers of f.
+type growth struct {
+	f         *packed
+	degrees   []int
+	low, high int     // total degrees
+	bits      float64 // no coefficient of fⁿ has more than n times as many
+}
+
+func newGrowth(f *packed) growth {
+	var norm accumulator
+	for _, c := range f.coefs.entries {
+		norm.add(&f.coefs, max(c, -c))
 	}
-	return z.SetBits(words)
+	g := growth{f: f, degrees: f.degrees(f.vars), bits: log2(norm.take())}
+	g.low, g.high = f.degreeRange()
+	return g
+}
+
+func (g growth) terms(n float64) float64 {
+	t := float64(g.f.len())
+	return min(binomial(n+t-1, t-1), countMonomials(g.degrees, n, n*float64(g.low), n*float64(g.high)))
+}
+
+// choose returns the quickest method for a power, and its time: see BenchmarkPow.
+func (g growth) choose(power int) (best powFunc, nanos float64) {
+	n, t, terms := float64(power), float64(g.f.len()), g.terms(float64(power))
+	x, y := g.f.coefs.bitLen(), int(min(n*g.bits, 1<<40))
+	box := 1.0
+	for _, d := range g.degrees[:len(g.degrees)-bit(g.low == g.high && len(g.degrees) > 0)] {
+		box *= n*float64(d) + 1
+	}
+	// The lower powers' terms add up as the integral of a power of n.
+	lower := terms*n/(1+math.Log2(terms/g.terms(math.Ceil(n/2)))) - terms/2
+	each := termNanos(sortNanos, g.f.words, x, y)
+	if digits := float64(y/inlineBits + 1); box < 100*terms {
+		each = min(each, digits*(float64(x/inlineBits+1)*(productNanos+rowNanos)+(2*digitNanos+drainNanos)/t))
+	}
+	best, nanos = powRepeated, n*gridNanos+t*lower*each
+	if box < 1<<30 && y < 1<<30 {
+		half := modp.Shape{Len: int(box)/2 + 1, Bits: y/2 + 1}
+		if plan := modp.PlanProduct(half, half, 1, int(terms)); 1.3*plan.Nanos < nanos && float64(plan.Words) < transformWords+16*terms*(2+longWords(float64(y))) {
+			best, nanos = powSquaring, 1.3*plan.Nanos
+		}
+	}
+	if c := terms * (t*termNanos(matchNanos, g.f.words, x, y) + 2*matchNanos + divideNanos*float64((x/64+1)*(y/64+1))); c < nanos && g.f.deficits(power) != nil {
+		best, nanos = powRecurrence, c
+	}
+	return best, nanos
 }

@@ -8,9 +8,9 @@ package poly
 
 import (
 	"context"
-	"fmt"
 	"math/big"
 	"slices"
+	"sort"
 )
 
 // Subst replaces the variables named in values, all at once, and leaves the
@@ -24,66 +24,82 @@ func (p Poly) SubstContext(ctx context.Context, values map[string]Poly) (Poly, e
 	return wrap(result), err
 }
 
-// Eval returns the value of p at a point, which must give each variable of p.
-func (p Poly) Eval(point map[string]*big.Rat) (*big.Rat, error) {
-	values := make(map[string]Poly, len(p.packed().vars))
-	for _, v := range p.packed().vars {
-		if point[v] == nil {
-			return nil, fmt.Errorf("no value for %s", v)
-		}
-		values[v] = Rat(point[v])
-	}
-	value, _ := p.Subst(values).Constant()
-	return value, nil
-}
-
 func subst(work *meter, p *packed, values map[string]Poly) (*packed, error) {
-	vanish := make([]uint64, p.words)
+	given, vanish, changes := byName[Poly]{values: values}, make([]uint64, p.words), false
 	for v, name := range p.vars {
-		if value, ok := values[name]; ok && value.IsZero() {
+		value, ok := given.get(name)
+		if changes = changes || ok && !value.IsZero(); ok && value.IsZero() {
 			p.field(v).fill(vanish)
 		}
 	}
 	if meets(vanish, vanish) {
 		p = p.filter(func(m []uint64) bool { return !meets(m, vanish) }).canonical()
 	}
-	if !slices.ContainsFunc(p.vars, func(name string) bool { _, ok := values[name]; return ok }) {
+	if !changes || p.isConstant() {
 		return p, nil
 	}
-	images := make([]*packed, len(p.vars))
-	var sums []*packed
-	for v, name := range p.vars {
-		value, ok := values[name]
+	images, h := make([]image, len(p.vars)), horner{work: work}
+	for v, degree := range p.degrees(p.vars) {
+		value, ok := given.get(p.vars[v])
 		if !ok {
-			value = Var(name)
+			value = Var(p.vars[v])
 		}
-		if images[v] = value.packed(); value.Len() > 1 {
-			sums = append(sums, images[v])
+		to := value.packed()
+		// A table of a number's powers would grow as the square of the degree.
+		bySum := to.len() > 1 || to.isConstant() && degree > maxTabledPower
+		if images[v] = (image{value: to, degree: degree, bySum: bySum}); bySum {
+			h.sums = append(h.sums, map[int]*packed{1: to})
 		}
 	}
-	out, err := substTerms(work, p, images, len(sums))
+	out, err := substTerms(work, p, images, len(h.sums))
 	switch {
 	case err != nil:
 		return nil, err
-	case len(sums) == 0:
+	case len(h.sums) == 0 || out.len() == 0:
 		return out.canonical(), nil
 	}
-	return horner(work, out, sums, 0, 0, out.len())
+	h.p = out
+	total, err := h.value(0, 0, out.len())
+	if err != nil || out.den == nil {
+		return total, err
+	}
+	return mul(work, total, Rat(new(big.Rat).SetFrac(bigOne, out.den)).packed())
 }
+
+const maxTabledPower = 256
 
 // An image is what a variable becomes in the term-by-term pass.
 type image struct {
-	fields    []field
-	exponents []int
-	factor    *powerTable // the coefficient's numerator; nil if the coefficient is 1
+	value  *packed
+	degree int  // of the variable
+	bySum  bool // whether it is left to Horner's rule
+
+	parts  []monomialPart
+	factor *powerTable // the coefficient's numerator; nil if the coefficient is 1
 }
 
-// substTerms replaces each variable v by images[v] if that is one term, and
-// otherwise by the next of as many nameless leading variables as there are sums.
-func substTerms(work *meter, p *packed, images []*packed, sums int) (*packed, error) {
-	l, plan, den, err := planImages(p, images, sums)
+type monomialPart struct {
+	word int
+	bits uint64
+}
+
+// substTerms replaces each variable by its image's one term, or else by the next
+// of as many nameless leading variables as there are sums.
+func substTerms(work *meter, p *packed, plan []image, sums int) (*packed, error) {
+	l, den, err := planImages(plan, sums)
 	if err != nil {
 		return nil, err
+	}
+	// With no fewer variables, few terms will meet, and sorting beats hashing.
+	if len(l.vars) >= len(p.vars) && !slices.ContainsFunc(plan, func(to image) bool { return to.factor != nil }) {
+		out := &packed{l, make([]uint64, p.len()*l.words), p.coefs, p.den}
+		for i := range p.len() {
+			m := out.monomial(i)
+			for v, e := range p.powers(p.monomial(i)) {
+				plan[v].addTo(m, e)
+			}
+		}
+		return out.sorted(), work.spend(len(out.exps))
 	}
 	// The factors are numerators over den. A term that takes k of them is made
 	// up to the most that any takes, by den^(most−k).
@@ -105,10 +121,7 @@ func substTerms(work *meter, p *packed, images []*packed, sums int) (*packed, er
 		k := 0
 		for v, e := range p.powers(p.monomial(i)) {
 			to := &plan[v]
-			for j, f := range to.fields {
-				f.add(m, e*to.exponents[j])
-			}
-			if to.factor != nil {
+			if to.addTo(m, e); to.factor != nil {
 				coef.times(to.factor.power(e))
 				k += e
 			}
@@ -132,33 +145,39 @@ func substTerms(work *meter, p *packed, images []*packed, sums int) (*packed, er
 	return out, nil
 }
 
-// planImages returns the layout of substTerms's result, each variable's image
-// in it, and the common denominator of the images' coefficients.
-func planImages(p *packed, images []*packed, sums int) (layout, []image, *big.Int, error) {
+func (to *image) addTo(m []uint64, e int) {
+	for _, part := range to.parts {
+		m[part.word] += uint64(e) * part.bits
+	}
+}
+
+// planImages completes the images. It returns the layout of substTerms's result,
+// and the common denominator of the images' coefficients.
+func planImages(plan []image, sums int) (layout, *big.Int, error) {
 	var names []string
 	den := bigOne
-	for _, to := range images {
-		if to.len() == 1 {
-			names, den = append(names, to.vars...), lcm(den, to.denominator())
+	for _, to := range plan {
+		if !to.bySum {
+			names, den = append(names, to.value.vars...), lcm(den, to.value.denominator())
 		}
 	}
 	named := layout{vars: sortVars(names)}
-	bounds, targets := make([]int, sums+len(named.vars)), make([][]int, len(images))
-	plan, nameless := make([]image, len(images)), 0
-	for v, degree := range p.degrees(p.vars) {
-		to := images[v]
-		if to.len() > 1 {
-			bounds[nameless], targets[v], plan[v].exponents = degree, []int{nameless}, []int{1}
+	type target struct{ from, to, exponent int }
+	bounds, targets, nameless := make([]int, sums+len(named.vars)), make([]target, 0, len(plan)), 0
+	for v, image := range plan {
+		if image.bySum {
+			bounds[nameless], targets = image.degree, append(targets, target{v, nameless, 1})
 			nameless++
 			continue
 		}
+		to := image.value
 		for u, e := range to.powers(to.exps) {
 			t, _ := named.index(to.vars[u])
-			if e > (MaxExponent-bounds[sums+t])/degree {
-				return layout{}, nil, nil, errExponent
+			if e > (MaxExponent-bounds[sums+t])/image.degree {
+				return layout{}, nil, errExponent
 			}
-			bounds[sums+t] += degree * e
-			targets[v], plan[v].exponents = append(targets[v], sums+t), append(plan[v].exponents, e)
+			bounds[sums+t] += image.degree * e
+			targets = append(targets, target{v, sums + t, e})
 		}
 		if to.coefs.entries[0] != 1 || to.den != nil {
 			var x view
@@ -167,53 +186,88 @@ func planImages(p *packed, images []*packed, sums int) (layout, []image, *big.In
 		}
 	}
 	l := newLayout(append(make([]string, sums, len(bounds)), named.vars...), highest(bounds))
-	for v := range plan {
-		for _, t := range targets[v] {
-			plan[v].fields = append(plan[v].fields, l.field(t))
-		}
+	for _, t := range targets {
+		f := l.field(t.to)
+		plan[t.from].parts = append(plan[t.from].parts, monomialPart{f.word, uint64(t.exponent) << f.shift})
 	}
-	return l, plan, den, nil
+	return l, den, nil
 }
 
-// horner puts sums[v:] for the nameless variables of p from the v-th on, in the
-// terms from start to end, which agree in the variables before those.
-func horner(work *meter, p *packed, sums []*packed, v, start, end int) (*packed, error) {
-	if v == len(sums) {
-		run := newPacked(p.layout, end-start)
-		for i := start; i < end; i++ {
-			run.pushMonomial(p.monomial(i))
-			run.coefs.pushEntry(&p.coefs, p.coefs.entries[i])
-			for u := range sums {
-				f := p.field(u)
-				f.add(run.monomial(i-start), -f.get(p.monomial(i)))
-			}
+// horner puts sums for the nameless variables of p's numerator.
+type horner struct {
+	work *meter
+	p    *packed
+	sums []map[int]*packed // the powers of each that have been needed
+}
+
+// value is for a range of terms that agree in the variables before v, and
+// leaves those out.
+func (h *horner) value(v, from, to int) (*packed, error) {
+	p := h.p
+	if v < len(h.sums) {
+		total, err := h.runs(v, from, to)
+		if err != nil {
+			return nil, err
 		}
-		run.den = p.den
-		return run.canonical(), nil
+		return h.times(total, v, p.field(v).get(p.monomial(to-1)))
 	}
-	total, f := zero, p.field(v)
-	for start < end {
-		e, stop, next := f.get(p.monomial(start)), start+1, 0
-		for stop < end && f.get(p.monomial(stop)) == e {
-			stop++
+	if c := p.coefs.entries[from]; v == len(p.vars) && isInline(c) {
+		return one.withCoef(c), nil
+	}
+	run := newPacked(p.layout, to-from)
+	run.pushTerms(p, from, to, 1)
+	for u := range v {
+		f := p.field(u)
+		for i, e := 0, f.get(run.exps); i < run.len(); i++ {
+			f.add(run.monomial(i), -e)
 		}
-		if stop < end {
-			next = f.get(p.monomial(stop))
+	}
+	return run.canonical(), nil
+}
+
+// runs is value, over the lowest power of variable v. It takes one power at a
+// time, or half of them if the sum's powers are dense and so multiply quickly.
+func (h *horner) runs(v, from, to int) (*packed, error) {
+	f, sum := h.p.field(v), h.sums[v][1]
+	at := func(i int) int { return f.get(h.p.monomial(i)) }
+	firstAtMost := func(e int) int { return from + sort.Search(to-from, func(i int) bool { return at(from+i) <= e }) }
+	halve := at(from)-at(to-1) > maxHornerSpan/2 && (sum.len() <= 2 || cells(sum.degrees(sum.vars)) <= 3*float64(sum.len()))
+	total, last := zero, at(from)
+	for middle := (at(from) + at(to-1)) / 2; from < to; {
+		var part *packed
+		var err error
+		stop := firstAtMost(at(from) - 1)
+		if halve {
+			if stop = firstAtMost(middle); stop == from {
+				stop = to
+			}
+			part, err = h.runs(v, from, stop)
+		} else {
+			part, err = h.value(v+1, from, stop)
 		}
-		coef, err := horner(work, p, sums, v+1, start, stop)
+		if err == nil {
+			total, err = h.times(total, v, last-at(stop-1))
+		}
 		if err != nil {
 			return nil, err
 		}
-		step, err := pow(work, sums[v], e-next)
-		if err != nil {
-			return nil, err
-		}
-		if total, err = mul(work, add(total, coef, 1), step); err != nil {
-			return nil, err
-		}
-		start = stop
+		total, last, from = add(total, part, 1), at(stop-1), stop
 	}
 	return total, nil
+}
+
+// times multiplies by a power of a sum.
+func (h *horner) times(p *packed, v, e int) (_ *packed, err error) {
+	if e == 0 || p.len() == 0 {
+		return p, nil
+	}
+	powers := h.sums[v]
+	if powers[e] == nil {
+		if powers[e], err = pow(h.work, powers[1], e); err != nil {
+			return nil, err
+		}
+	}
+	return mul(h.work, p, powers[e])
 }
 
 // A powerTable remembers the powers of an integer that were asked for.

@@ -77,13 +77,16 @@ func (s *notation) set(n *node, least kind) box {
 		b = s.raise(n.args[0], s.set(n.args[1], kindSum).markup)
 	}
 	switch {
-	case n.kind >= least:
+	case n.kind >= least && (least == kindSum || !isLoose(n)):
 		return b
 	case b.tall:
 		return box{markup: fmt.Sprintf(s.tallBrackets, b.markup), tall: true}
 	}
 	return box{markup: fmt.Sprintf(s.brackets, b.markup)}
 }
+
+// isLoose reports whether n is a name such as a+b, which needs brackets as a sum does.
+func isLoose(n *node) bool { return n.kind == kindName && spell(n.text) != n.text }
 
 // scientific rewrites the number 2.5e-3 as 2.5·10^(−3).
 func scientific(n *node) *node {
@@ -162,7 +165,7 @@ func (s *notation) factors(args []*node) box {
 }
 
 func (s *notation) raise(base *node, exponent string) box {
-	if base.kind == kindName {
+	if base.kind == kindName && !isLoose(base) {
 		return s.name(base.text, exponent)
 	}
 	b := s.set(base, kindName)

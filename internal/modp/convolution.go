@@ -98,6 +98,9 @@ func (p *Plan) span(s Shape) int { return (s.Len*p.slots + 3) &^ 3 }
 // SumBits is the most bits in a sum that the plan's primes determine.
 func (p *Plan) SumBits() int { return p.primes*FastBits - 2 }
 
+// ResultBits bounds the length of a result.
+func (p *Plan) ResultBits() int { return p.SumBits() + 64*p.digitWords*(p.slots-1) + 2 }
+
 // A Convolution is a plan under way. Set its operands, which start as all 0,
 // call Multiply or Divide, read the results, and Release it.
 type Convolution struct {
@@ -110,6 +113,7 @@ type Convolution struct {
 	room    []float64 // for each worker
 	results []float64 // for each prime
 	scales  []float64
+	places  []uint32
 	words   []big.Word
 }
 
@@ -311,9 +315,6 @@ func (c *Convolution) Short() ([]float64, bool) {
 // last until the next call.
 func (c *Convolution) At(i int) (negative bool, words []big.Word) {
 	slots, stride, step := c.plan.slots, c.plan.stride(), c.plan.digitWords
-	if slots == 1 && c.results[i] == 0 && c.isZero(i) {
-		return false, nil
-	}
 	window := (len(c.primes)*FastBits + 64) / 64
 	z := slices.Grow(c.words[:0], (slots-1)*step+window)[:window]
 	clear(z)
@@ -330,13 +331,24 @@ func (c *Convolution) At(i int) (negative bool, words []big.Word) {
 	return Magnitude(z)
 }
 
-func (c *Convolution) isZero(i int) bool {
-	for ; i < len(c.results); i += c.plan.stride() {
-		if c.results[i] != 0 {
-			return false
+// Support returns the places of the results that may not be 0, among the first n,
+// in order. The list lasts until Release.
+func (c *Convolution) Support(n int) []uint32 {
+	slots, stride, k := c.plan.slots, c.plan.stride(), 0
+	places := slices.Grow(c.places[:0], n)[:n]
+	for i := range places {
+		var all uint64
+		for at := i * slots; at < len(c.results); at += stride {
+			for s := range slots {
+				all |= math.Float64bits(c.results[at+s])
+			}
 		}
+		all <<= 1 // without the sign
+		places[k] = uint32(i)
+		k += int((all | -all) >> 63)
 	}
-	return true
+	c.places = places[:k]
+	return c.places
 }
 
 // Magnitude turns two's complement into a sign and a magnitude, in place.
@@ -355,7 +367,7 @@ func Magnitude(z []big.Word) (negative bool, words []big.Word) {
 }
 
 // minIntWords is about where the transform overtakes math/big: see BenchmarkMulInt.
-const minIntWords = 300
+const minIntWords = 1200
 
 // MulInt sets z to x·y and returns it. For long operands it is much quicker than
 // [big.Int.Mul].

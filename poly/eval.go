@@ -1,0 +1,190 @@
+package poly
+
+// Evaluation by Horner's rule, one variable within another.
+//
+// Let a variable be a/b. A run of terms whose exponents of it go from hi down to
+// lo has the value Σ cₑ·a^(e−lo)·b^(hi−e), which is an integer, and two runs join
+// by one product each. Long runs are split in halves, so that long numbers meet
+// long numbers and the time is not quadratic in the degree.
+
+import (
+	"fmt"
+	"math/big"
+	"sort"
+)
+
+const (
+	// Past so many variables, most are absent from any one term, and subst.go's
+	// pass over the terms is quicker: see BenchmarkEval.
+	maxNestedVars = 16
+	// maxHornerSpan is the widest range of exponents that is not split.
+	maxHornerSpan = 32
+)
+
+// Eval returns the value of p at a point, which must give each variable of p.
+func (p Poly) Eval(point map[string]*big.Rat) (*big.Rat, error) {
+	a := p.packed()
+	var buffer [maxNestedVars]*big.Rat
+	values, given := buffer[:0], byName[*big.Rat]{values: point}
+	for _, v := range a.vars {
+		x, _ := given.get(v)
+		if x == nil {
+			return nil, fmt.Errorf("no value for %s", spell(v))
+		}
+		values = append(values, x)
+	}
+	if len(values) > maxNestedVars || a.isConstant() {
+		constants := make(map[string]Poly, len(values))
+		for v, x := range values {
+			constants[a.vars[v]] = Rat(x)
+		}
+		value, _ := p.Subst(constants).Constant()
+		return value, nil
+	}
+	w := newWorkspace()
+	defer w.release()
+	return w.evaluator.eval(a, values), nil
+}
+
+type evaluator struct {
+	p       *packed
+	degrees []int // if any value is a fraction
+	bases   [maxNestedVars][2]base
+	powers  integers
+	stack   integers // only its limbs are kept
+	sum     accumulator
+}
+
+// A base is a numerator or a denominator. Its powers are entries of the evaluator's.
+type base struct {
+	low  []int64
+	high map[int]int64
+}
+
+func (e *evaluator) eval(p *packed, values []*big.Rat) *big.Rat {
+	e.p, e.degrees = p, nil
+	e.powers.clear()
+	e.stack.clear()
+	for v, x := range values {
+		a, b := &e.bases[v][0], &e.bases[v][1]
+		e.powers.push(x.Num())
+		a.low, a.high, b.low, b.high = append(a.low[:0], 1, e.powers.pop()), nil, append(b.low[:0], 1, 1), nil
+		if !x.IsInt() {
+			if e.powers.push(x.Denom()); e.degrees == nil {
+				e.degrees = p.degrees(p.vars)
+			}
+			b.low[1] = e.powers.pop()
+		}
+	}
+	num := e.value(0, 0, p.len())
+	if isInline(num) && p.den == nil && e.degrees == nil {
+		return new(big.Rat).SetInt64(num)
+	}
+	den := int64(1)
+	for v, d := range e.degrees {
+		den = e.join(len(e.stack.limbs), den, e.power(&e.bases[v][1], d), 0, 0)
+	}
+	var x, y view
+	return new(big.Rat).SetFrac(x.of(&e.stack, num), new(big.Int).Mul(y.of(&e.stack, den), p.denominator()))
+}
+
+func (e *evaluator) power(b *base, n int) int64 {
+	if n < len(b.low) {
+		return b.low[n]
+	}
+	return e.newPower(b, n)
+}
+
+func (e *evaluator) newPower(b *base, n int) int64 {
+	times := func(x, y int64) int64 {
+		if product, ok := mulInline(x, y); ok {
+			return product
+		}
+		e.powers.pushProduct(&e.powers, x, &e.powers, y, &e.sum)
+		return e.powers.pop()
+	}
+	if n <= maxHornerSpan {
+		for len(b.low) <= n {
+			b.low = append(b.low, times(b.low[len(b.low)-1], b.low[1]))
+		}
+		return b.low[n]
+	}
+	if b.high == nil {
+		b.high = map[int]int64{}
+	}
+	x, ok := b.high[n]
+	if !ok {
+		x = times(e.power(b, n/2), e.power(b, n-n/2))
+		b.high[n] = x
+	}
+	return x
+}
+
+// join returns x·a + y·b, for x and y on the stack and powers a and b. It first
+// cuts the stack back to mark.
+func (e *evaluator) join(mark int, x, a, y, b int64) int64 {
+	left, shortLeft := mulInline(x, a)
+	right, shortRight := mulInline(y, b)
+	if shortLeft && shortRight && isInline(left+right) {
+		return left + right
+	}
+	if e.sum.addProduct(&e.stack, x, &e.powers, a); y != 0 {
+		e.sum.addProduct(&e.stack, y, &e.powers, b)
+	}
+	e.stack.limbs = e.stack.limbs[:mark]
+	e.stack.pushWords(e.sum.takeWords())
+	return e.stack.pop()
+}
+
+// value sums a range of terms that agree before variable v, without those
+// variables, times each later denominator to its variable's degree.
+func (e *evaluator) value(v, from, to int) int64 {
+	p := e.p
+	if v == len(p.vars) {
+		c := p.coefs.entries[from]
+		if !isInline(c) {
+			e.stack.pushEntry(&p.coefs, c)
+			return e.stack.pop()
+		}
+		return c
+	}
+	f, mark := p.field(v), len(e.stack.limbs)
+	x, hi, lo := e.runs(v, f, from, to)
+	if lo > 0 {
+		x = e.join(mark, x, e.power(&e.bases[v][0], lo), 0, 0)
+	}
+	if e.degrees != nil && hi < e.degrees[v] {
+		x = e.join(mark, x, e.power(&e.bases[v][1], e.degrees[v]-hi), 0, 0)
+	}
+	return x
+}
+
+// runs returns the value of a range as a run in variable v, and its exponents.
+func (e *evaluator) runs(v int, f field, from, to int) (x int64, hi, lo int) {
+	exps, words, mark := e.p.exps, e.p.words, len(e.stack.limbs)
+	at := func(i int) int { return f.get(exps[i*words:]) }
+	a, b := &e.bases[v][0], &e.bases[v][1]
+	hi, lo = at(from), at(to-1)
+	switch {
+	case hi == lo:
+		return e.value(v+1, from, to), hi, lo
+	case hi-lo > maxHornerSpan:
+		middle := from + sort.Search(to-from, func(i int) bool { return at(from+i) <= (hi+lo)/2 })
+		x, _, above := e.runs(v, f, from, middle)
+		y, below, _ := e.runs(v, f, middle, to)
+		return e.join(mark, x, e.power(a, above-lo), y, e.power(b, hi-below)), hi, lo
+	}
+	for last := hi; from < to; {
+		k, stop := at(from), from+1
+		for stop < to && at(stop) == k {
+			stop++
+		}
+		if y := e.value(v+1, from, stop); k == hi {
+			x = y
+		} else {
+			x = e.join(mark, x, e.power(a, last-k), y, e.power(b, hi-k))
+		}
+		from, last = stop, k
+	}
+	return x, hi, lo
+}

@@ -1,0 +1,254 @@
+package poly
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/polycheck/polycheck/internal/modp"
+)
+
+// forGrids tries each number of inner variables that is possible, whether or not
+// it would be chosen.
+func (w *workspace) forGrids(try func()) {
+	l := &w.a.layout
+	for v := len(l.vars) - 1; v >= 0 && l.field(v).word == l.words-1 && cells(w.degrees[v:]) <= 2*nearSlots; v-- {
+		w.grid.inner = len(l.vars) - v
+		try()
+	}
+}
+
+// forceBox numbers the monomials if they are not too many, and returns the operands' shapes.
+func (w *workspace) forceBox(most float64) (a, b modp.Shape, ok bool) {
+	if !w.startBox(most) {
+		return a, b, false
+	}
+	_, a.Len = w.box.ends(&w.a)
+	_, b.Len = w.box.ends(&w.b)
+	a.Bits, b.Bits = w.a.coefs.bitLen(), w.b.coefs.bitLen()
+	return a, b, true
+}
+
+// bothLoops runs a test with the generated loops, if it can, and the portable ones.
+func bothLoops(t *testing.T, n int, property func(f family)) {
+	defer func(was bool) { generated = was }(generated)
+	can := generated
+	forFamilies(t, n, func(f family) {
+		generated = can && f.IntN(2) == 0
+		property(f)
+	})
+}
+
+// gridOperands are dense enough for products to meet in a cell, and may be
+// homogeneous, or have enough other variables to need several words.
+func gridOperands(f family) (a, b Poly) {
+	f.fractions, f.terms, f.vars = false, pick(f.Rand, 3, 30), pick(f.Rand, 1, 2, 3, 5)
+	f.exponents = pick(f.Rand, []int{1}, []int{1, 2, 3, 4}, []int{1, 7, 8}, []int{1, 2, 15, 16}, []int{1, 127, 128})
+	f.bits = pick(f.Rand, f.bits, []int{60}, []int{61}, []int{62}, []int{63}, []int{119, 120, 121}, []int{3, 700}, []int{20})
+	a, b = f.poly().Add(Var("x0").Pow(2)), f.poly().Add(Var("x1").Pow(2))
+	switch f.IntN(4) {
+	case 0:
+		a, b = homogenised(a), homogenised(b)
+	case 1:
+		wide := Int(1)
+		for i := range 30 {
+			wide = wide.Mul(Var(fmt.Sprint("w", i)))
+		}
+		a, b = a.Add(f.poly().Mul(wide)), b.Add(f.poly().Mul(wide))
+	}
+	return a, b
+}
+
+func homogenised(p Poly) Poly {
+	terms, degree := slices.Collect(p.Terms()), p.Degree()
+	for i, t := range terms {
+		terms[i].Powers = append(t.Powers, Power{"z", degree - FromTerms(terms[i:i+1]).Degree()})
+	}
+	return FromTerms(terms)
+}
+
+// termByTerm multiplies with none of the methods under test.
+func termByTerm(p, q Poly) Poly {
+	var terms []Term
+	others := slices.Collect(q.Terms())
+	for s := range p.Terms() {
+		for _, t := range others {
+			terms = append(terms, Term{new(big.Rat).Mul(s.Coef, t.Coef), slices.Concat(s.Powers, t.Powers)})
+		}
+	}
+	return FromTerms(terms)
+}
+
+func TestProductMethodsAgree(t *testing.T) {
+	tried := map[string]int{}
+	bothLoops(t, 300, func(f family) {
+		p, q := gridOperands(f)
+		w, want := new(workspace), termByTerm(p, q)
+		w.loadFactors(p.packed(), q.packed())
+		check := func(name string, find partFunc) {
+			got, err := w.inParts(nil, pick(f.Rand, 1, 3*minSharedNanos), find)
+			require.NoError(t, err)
+			requireSame(t, want, wrap(got))
+			tried[name]++
+		}
+		check("sorted", (*workspace).mulSorted)
+		w.grid.cut = newCut(w.a.coefs.bitLen(), w.b.coefs.bitLen(), p.Len())
+		w.forGrids(func() { check("grid", (*workspace).mulGrid) })
+		if a, b, ok := w.forceBox(5000); ok {
+			w.box.Plan = modp.PlanProduct(a, b, p.Len(), want.Len())
+			requireSame(t, want, must(w.mulTransform(nil, false)))
+			tried[fmt.Sprint("homogeneous ", w.box.homogeneous)]++
+		}
+	})
+	require.Len(t, tried, 4)
+	for name, n := range tried {
+		require.Greater(t, n, 30, name)
+	}
+}
+
+// Only long operands make several batches, and fill the tournament.
+func TestLongOperands(t *testing.T) {
+	forFamilies(t, 40, func(f family) {
+		f.terms, f.fractions, f.exponents = 200, false, append(f.exponents, 2, 5)
+		p, q := f.poly(), f.poly()
+		if f.terms = 4; f.IntN(3) == 0 {
+			q = f.poly()
+		}
+		if p.Len() < 2 || q.Len() < 2 {
+			return
+		}
+		require.Equal(t, modelOf(p, q), modelOf(requireCanonical(t, p.Add(q))))
+		requireSame(t, p, q.Sub(q.Sub(p)))
+		w, want := new(workspace), termByTerm(p, q)
+		w.loadFactors(p.packed(), q.packed())
+		requireSame(t, want, must(w.inParts(nil, 3*minSharedNanos, (*workspace).mulSorted)))
+		for _, c := range [][2]Poly{{p, q}, {q, p}} {
+			require.True(t, w.loadDivision(want.packed(), c[0].packed()))
+			got, err := w.divTerms(nil)
+			require.NoError(t, err)
+			requireSame(t, c[1], wrap(got.canonical()))
+		}
+	})
+}
+
+func TestQuotientMethodsAgree(t *testing.T) {
+	outcomes := map[string]int{}
+	bothLoops(t, 500, func(f family) {
+		p, q := gridOperands(f)
+		product, wantErr := p.Mul(q), error(nil)
+		if q.Len() > 1 && f.IntN(3) == 0 { // spoil one coefficient
+			stray := pick(f.Rand, slices.Collect(product.Terms())...)
+			product, wantErr = product.Add(FromTerms([]Term{stray})), ErrNotDivisible
+		}
+		w := new(workspace)
+		require.True(t, w.loadDivision(product.packed(), q.packed()))
+		check := func(name string, got *packed, err error) {
+			if outcomes[fmt.Sprint(name, err)]++; !errors.Is(err, errOutgrown) {
+				if require.Equal(t, wantErr, err); err == nil {
+					requireSame(t, p, wrap(got.canonical()))
+				}
+			}
+		}
+		got, err := w.divTerms(nil)
+		check("terms", got, err)
+		x, y := w.a.coefs.bitLen(), w.b.coefs.bitLen()
+		guess := pick(f.Rand, 1, p.packed().coefs.bitLen(), p.packed().coefs.bitLen())
+		w.grid.cut, w.grid.quotientBits = quotientCut(x, y, q.Len(), guess)
+		w.forGrids(func() {
+			got, err := w.divGrid(nil)
+			check("grid", got, err)
+		})
+		if a, b, ok := w.forceBox(4000); ok {
+			w.box.Plan = modp.PlanQuotient(a, b, guess+y+8, p.Len())
+			got, err := w.divTransform(nil, 1)
+			check("transform", got, err)
+		}
+	})
+	for _, name := range []string{"terms", "grid", "transform"} {
+		require.Greater(t, outcomes[fmt.Sprint(name, nil)], 60, name)
+		require.Greater(t, outcomes[fmt.Sprint(name, ErrNotDivisible)], 30, name)
+	}
+}
+
+// Each of these divides once it is written in one variable, or modulo the primes.
+func TestTransformRefusesFalseQuotients(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		want error
+	}{
+		{"x*y + x + y^2 + y", "y^2 + y", ErrNotDivisible},
+		{"x^2*y + x*y^2 + x*z^2 + y*z^2", "x*z + y*z", ErrNotDivisible},
+		{"x^2 + 2*x + 1", "2*x + 2", errOutgrown},
+	} {
+		w := new(workspace)
+		if !w.loadDivision(parse(t, c.a).packed(), parse(t, c.b).packed()) {
+			t.Fatalf("%s is refused too soon", c.a)
+		}
+		a, b, _ := w.forceBox(1e6)
+		w.box.Plan = modp.PlanQuotient(a, b, 10, 4)
+		_, err := w.divTransform(nil, 1)
+		require.ErrorIs(t, err, c.want, c.a)
+	}
+}
+
+// The largest sums come when every coefficient is as large as its length allows.
+func TestGridSumsDoNotOverflow(t *testing.T) {
+	for bits := uint(56); bits <= 126; bits++ {
+		c := new(big.Rat).SetInt(new(big.Int).Sub(new(big.Int).Lsh(bigOne, bits), bigOne))
+		row := parse(t, "(x^127-1)/(x-1)")
+		a := row.Scale(c)
+		b := a.Add(Int(-1))
+		want := row.Mul(row).Scale(c).Sub(row).Scale(c)
+		requireSame(t, want, a.Mul(b))
+		q, err := want.Neg().Div(b)
+		require.NoError(t, err)
+		requireSame(t, a.Neg(), q)
+	}
+}
+
+// The factors of (x^7 - 1)^n have far longer coefficients than it has.
+func TestQuotientLongerThanDividend(t *testing.T) {
+	a, b := parse(t, "(x^7-1)^40"), parse(t, "(x-1)^40")
+	q, err := a.Div(b)
+	require.NoError(t, err)
+	requireSame(t, Product(slices.Repeat([]Poly{parse(t, "1+x+x^2+x^3+x^4+x^5+x^6")}, 40)...), q)
+}
+
+func TestEvalAtHighDegree(t *testing.T) {
+	forFamilies(t, 60, func(f family) {
+		f.vars, f.terms, f.exponents = min(f.vars, 3), 40, []int{1, 2, 3, 31, 33, 34, 70, 71, 200, 300}
+		p, point, constants := f.poly(), map[string]*big.Rat{}, map[string]Poly{}
+		f.bits = []int{1, 2, 3, 64}
+		for _, v := range p.Vars() {
+			point[v] = pick(f.Rand, f.number(), f.number(), f.number(), new(big.Rat))
+			constants[v] = Rat(point[v])
+		}
+		got, err := p.Eval(point)
+		require.NoError(t, err)
+		requireSame(t, Rat(got), p.Subst(constants))
+		const field = modp.Field(1<<58 - 27)
+		residue := func(r *big.Rat) uint64 {
+			return field.Mul(field.Reduce(r.Sign() < 0, r.Num().Bits()), field.Inv(field.Reduce(false, r.Denom().Bits())))
+		}
+		var want uint64
+		for term := range p.Terms() {
+			c := residue(term.Coef)
+			for _, power := range term.Powers {
+				c = field.Mul(c, field.Pow(residue(point[power.Var]), uint64(power.Exp)))
+			}
+			want = field.Add(want, c)
+		}
+		require.Equal(t, want, residue(got))
+	})
+}
+
+func TestShiftAndShiftBack(t *testing.T) {
+	p := parse(t, "(x^200-y^200)/(x-y) + x^90*y/7 + 5*x^3")
+	shifted := requireCanonical(t, p.Subst(map[string]Poly{"x": parse(t, "x+2/3")}))
+	requireSame(t, parse(t, "((x+2/3)^200-y^200)/(x+2/3-y) + (x+2/3)^90*y/7 + 5*(x+2/3)^3"), shifted)
+	requireSame(t, p, shifted.Subst(map[string]Poly{"x": parse(t, "x-2/3")}))
+}

@@ -1,0 +1,93 @@
+package poly
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A workspace is the scratch memory of one product or quotient. Workspaces are
+// reused, since a small operation would otherwise spend most of its time allocating.
+type workspace struct {
+	a, b    packed // the operands, in one layout
+	degrees []int  // of the product or the dividend
+	exps    []uint64
+	m       []uint64
+	sum     accumulator
+	table   table
+	pairs   pairs
+	grid    grid
+	box     kronecker
+
+	evaluator evaluator
+
+	divider
+	quotientDegrees []int
+	room            []uint64 // their monomial
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func newWorkspace() *workspace { return workspaces.Get().(*workspace) }
+func (w *workspace) release()  { workspaces.Put(w) }
+
+// zeroed returns n zeros, in the memory of s if they fit.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+// load makes p and q the operands, in a layout that has room for them.
+func (w *workspace) load(l *layout, p, q *packed) {
+	n := p.len() * l.words
+	w.exps = slices.Grow(w.exps[:0], n+(q.len()+1)*l.words)[:n+(q.len()+1)*l.words]
+	w.m = w.exps[len(w.exps)-l.words:]
+	w.a = packed{*l, p.monomialsIn(l, w.exps), p.coefs, p.den}
+	w.b = packed{*l, q.monomialsIn(l, w.exps[n:]), q.coefs, q.den}
+}
+
+// minSharedNanos is about the shortest work that repays another core: see
+// BenchmarkMulMethods, with -cpu.
+const minSharedNanos = 1e6
+
+// A partFunc finds one of so many consecutive parts of a product of w's operands.
+type partFunc func(w *workspace, work *meter, part, parts int) (*packed, error)
+
+// inParts shares work of so many nanoseconds among the cores.
+func (w *workspace) inParts(work *meter, nanos float64, find partFunc) (*packed, error) {
+	n := 1
+	if nanos > 2*minSharedNanos {
+		n = min(runtime.GOMAXPROCS(0), int(nanos/minSharedNanos))
+	}
+	if n == 1 {
+		return find(w, work, 0, 1)
+	}
+	parts := make([]*packed, n)
+	var group errgroup.Group
+	for k := range parts {
+		group.Go(func() (err error) {
+			own := newWorkspace()
+			defer own.release()
+			own.load(&w.a.layout, &w.a, &w.b)
+			own.degrees, own.grid.choice = append(own.degrees[:0], w.degrees...), w.grid.choice
+			parts[k], err = find(own, work.watcher(), k, n)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	terms, limbs := 0, 0
+	for _, p := range parts {
+		terms, limbs = terms+p.len(), limbs+len(p.coefs.limbs)
+	}
+	out := newPacked(w.a.layout, terms)
+	out.coefs.limbs = reserve(out.coefs.limbs, limbs)
+	for _, p := range parts {
+		out.pushTerms(p, 0, p.len(), 1)
+	}
+	return out, nil
+}
