@@ -2,7 +2,9 @@ package sampling
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"math/big"
 	"strings"
 
 	"github.com/polycheck/polycheck/chain"
@@ -42,6 +44,8 @@ type Algorithm struct {
 	Build func(n int, o Options) Sampler
 	// Fits, if not nil, refuses a chain for a reason that Needs cannot state.
 	Fits func(c *chain.Chain) error
+	// MeanTicks, if not nil, forecasts a sample on a chain that fits, in place of a pilot run.
+	MeanTicks func(ctx context.Context, c *chain.Chain) (*big.Float, error)
 }
 
 // Algorithms lists the algorithms, the default first.

@@ -57,7 +57,11 @@ func (a Algorithm) Forecast(ctx context.Context, c *chain.Chain, o Options) (For
 		f.Ticks, f.Basis = big.NewFloat(float64(s.length)), "its fixed length"
 		return f, nil
 	}
-	c = c.Uniformised()
+	if c = c.Uniformised(); a.MeanTicks != nil {
+		f.Basis = "its success rate"
+		f.Ticks, err = a.MeanTicks(ctx, c)
+		return f, err
+	}
 	rows, n := floatRows(c), float64(c.N())
 	t, err := measure(ctx, rows, o.root())
 	if err != nil {

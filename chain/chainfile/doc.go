@@ -22,6 +22,7 @@
 //	number.go      a cell as a weight
 //	states.go      the order and spelling of states
 //	graph.go       a File as a graph; undirected edges, and values for variables
+//	support.go     its moves alone, unless that would untie its entries
 //	reading.go     a File as a chain
 //	sums.go        rows in whole numbers, and what rounding explains
 //

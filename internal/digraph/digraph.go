@@ -103,9 +103,31 @@ func (g Graph) thinned() Graph {
 // DominatorTree returns the edges that lead to each state from the last other
 // state that lies on every path to it from root.
 func (g Graph) DominatorTree(root int) Graph {
-	dominators, tree := flow.Dominators(simple.Node(root), view(g)), make(Graph, len(g))
+	dominators, tree := flow.Dominators(simple.Node(root), view(g.thinnedFrom(root))), make(Graph, len(g))
 	for i := range tree {
 		tree[i] = ids(dominators.DominatedBy(int64(i)))
 	}
 	return tree
+}
+
+// thinnedFrom has the same dominators, and far fewer edges if the graph is dense. A
+// state needs no further way in once it has the edge from root, or edges from two
+// states that have.
+func (g Graph) thinnedFrom(root int) Graph {
+	thin, ways, last := make(Graph, len(g)), make([]int, len(g)), make([]int, len(g))
+	near := make([]bool, len(g))
+	for _, j := range g[root] {
+		near[j], ways[j] = true, 2
+	}
+	for i, row := range g {
+		for _, j := range row {
+			if i != root && ways[j] >= 2 || last[j] == i+1 {
+				continue
+			}
+			if thin[i], last[j] = append(thin[i], j), i+1; near[i] {
+				ways[j]++
+			}
+		}
+	}
+	return thin
 }

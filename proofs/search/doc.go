@@ -28,6 +28,10 @@
 // cannot match; rows whose live entries share a sign; and the simplex method on
 // what is left. The last is complete, so only a budget leaves a problem undecided.
 //
+// Copies that start apart cannot all hold in one state, so their spare steps may be
+// left free. In a [Family] of the user's own, holds do not drop out at all: the
+// unknowns are products of entries, and the last two methods decide.
+//
 // States count from 0 here, and from 1 in files and messages.
 //
 // # The files
@@ -37,5 +41,8 @@
 //	model.go, system.go    a class in free variables, and its monomials (monomials.go)
 //	rule.go, order.go      the first two methods
 //	peel.go, simplex.go    the last two
+//	pad.go                 from walks to a rule's stops
+//	family.go, point.go    a Family, and a chain in it
+//	products.go            its unknowns; familyrows.go, its rows
 //	save.go                the files that package verify reads
 package search

@@ -26,9 +26,6 @@ type move struct {
 }
 
 func newModel(p Problem) (*model, error) {
-	if err := p.Validate(); err != nil {
-		return nil, err
-	}
 	m := &model{Problem: p, walked: map[int]float64{}, moves: make([][][]move, p.Copies), w: make([][]factor, p.States)}
 	edges := p.Moves()
 	for c := range m.moves {

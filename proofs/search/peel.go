@@ -28,7 +28,7 @@ type peeler struct {
 	*system
 	killers [][]int32 // by output, then monomial: the step that killed it, counted from 1
 	steps   [][]Row
-	work    int
+	meter
 }
 
 func newPeeler(s *system) *peeler {
@@ -57,7 +57,7 @@ func (s *system) solve(ctx context.Context) (Answer, error) {
 			return Answer{}, err
 		}
 		if g != nil {
-			return s.possible(g), nil
+			return s.ruleOf(g)
 		}
 	}
 	return p.certify()
@@ -180,10 +180,66 @@ func (p *peeler) record(step []Row, victims iter.Seq[unknown]) {
 	}
 }
 
+// A meter counts the work of solving a system.
+type meter struct{ work int }
+
 // spend accounts for work, and says when to give up.
-func (p *peeler) spend(ctx context.Context, work int) error {
-	if p.work += work; p.work > maxWork {
+func (m *meter) spend(ctx context.Context, work int) error {
+	if m.work += work; m.work > maxWork {
 		return fmt.Errorf("%w: solving the system takes more than %d operations", errBudget, maxWork)
 	}
 	return ctx.Err()
+}
+
+// simplex returns a solution in the live unknowns, or records a step that kills them all.
+func (p *peeler) simplex(ctx context.Context, live []unknown) (solution, error) {
+	rows, equations, err := p.equations(ctx, live)
+	if err != nil {
+		return nil, err
+	}
+	columns := make([]int, len(live))
+	for column := range columns {
+		columns[column] = column
+	}
+	y, step, err := solveRows(ctx, columns, rows, equations, &p.meter)
+	if err != nil {
+		return nil, err
+	}
+	if y == nil {
+		p.record(step, slices.Values(live))
+		return nil, nil
+	}
+	g := solution{}
+	for column, x := range y {
+		g[live[column]] = x
+	}
+	return g, nil
+}
+
+// equations lists the rows (0, j, μ) that hold a live unknown.
+func (p *peeler) equations(ctx context.Context, live []unknown) (rows []Row, equations []equation, err error) {
+	for j := 1; j < p.States; j++ {
+		seen, start := newMonomialSet(len(p.names)), len(rows)
+		for column, u := range live {
+			other, sign := j, int64(1)
+			if u.output == j {
+				other, sign = 0, -1
+			} else if u.output != 0 {
+				continue
+			}
+			for _, term := range p.w[other] {
+				mu := slices.Clone(p.set.at(u.number))
+				mu.mul(term)
+				r := start + seen.add(mu)
+				if r == len(rows) {
+					rows, equations = append(rows, Row{I: 0, J: j, Monomial: mu}), append(equations, equation{})
+				}
+				equations[r][column] = big.NewRat(sign, 1)
+			}
+			if err := p.spend(ctx, storageCost*len(p.w[other])); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	return rows, equations, nil
 }

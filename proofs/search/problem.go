@@ -11,11 +11,12 @@ import (
 // A Class is a family of chains on which one rule must work.
 type Class string
 
-// The classes. In each, the allowed moves and all holds have positive chance.
+// The classes. In the first three, the allowed moves and all holds have positive chance.
 const (
 	General    Class = "general"    // every chain, the same for all copies
 	Reversible Class = "reversible" // every reversible chain, the same for all copies
 	Distinct   Class = "distinct"   // two states, and for each copy a chain of its own with the common π
+	OwnFamily  Class = "family"     // the chains of a [Family], the same for all copies
 )
 
 // Limits on a problem. Package verify accepts all that lies within them.
@@ -26,6 +27,9 @@ const (
 	MaxTrees       = 200_000 // over all roots: the complete graph on 7 states has 117,649
 	MaxMonomials   = 10_000_000
 	MaxExponents   = 200_000_000 // monomials × variables, which is what fills the memory
+	MaxTerms       = 2_000_000   // in a family's products of entries, multiplied out
+
+	maxDegree = 120 // of a family's law
 )
 
 // ErrTooLarge is wrapped by the error for a problem past a limit.
@@ -34,18 +38,48 @@ var ErrTooLarge = job.ErrTooLarge
 // An Edge is a move that the chains may make. It has no weight.
 type Edge = digraph.Edge[struct{}]
 
-// A Problem asks whether some rule that watches Copies copies of a chain, all
-// started in state 0, can stop by time Horizon with an exact sample.
+// A Problem asks whether some rule that watches Copies copies of a chain
+// can stop by time Horizon with an exact sample.
 type Problem struct {
 	States, Copies, Horizon int
 	Class                   Class
-	Support                 []Edge // the allowed moves, or nil for all; holds are always allowed
+	Support                 []Edge  // the allowed moves, or nil for all; holds are always allowed
+	Start                   []int   // each copy's state at time 0, or nil for state 0
+	Family                  *Family // in the class OwnFamily, which has no Support
+}
+
+func (p Problem) start(c int) int {
+	if p.Start == nil {
+		return 0
+	}
+	return p.Start[c]
+}
+
+// Starts lists the copies' first states as files have them, counted from 1, or is
+// nil if all are the first.
+func (p Problem) Starts() (states []int) {
+	if slices.ContainsFunc(p.Start, func(state int) bool { return state != 0 }) {
+		for _, state := range p.Start {
+			states = append(states, state+1)
+		}
+	}
+	return states
+}
+
+// MostTransitions is the limit on copies × horizon, which is lower in a family.
+func (p Problem) MostTransitions() int {
+	if p.Family == nil {
+		return MaxTransitions
+	}
+	return MaxTransitions/max(1, p.Family.degree) - p.States
 }
 
 // Validate says what is wrong with p, if anything, apart from its size.
 func (p Problem) Validate() error {
 	switch {
-	case !slices.Contains([]Class{General, Reversible, Distinct}, p.Class):
+	case (p.Class == OwnFamily) != (p.Family != nil) || p.Family != nil && (p.Support != nil || p.States != p.Family.States()):
+		return job.Advise("the class family, and no other, takes its states and its support from %v", job.Option{Name: "Family"})
+	case !slices.Contains([]Class{General, Reversible, Distinct, OwnFamily}, p.Class):
 		return fmt.Errorf("the class must be general, reversible or distinct, not %q", p.Class)
 	case p.States < 2 || p.States > MaxStates:
 		return fmt.Errorf("the number of states must be from 2 to %d, not %d", MaxStates, p.States)
@@ -55,8 +89,12 @@ func (p Problem) Validate() error {
 		return fmt.Errorf("the number of copies must be from 1 to %d, not %d", MaxCopies, p.Copies)
 	case p.Horizon < 0:
 		return fmt.Errorf("the horizon must be at least 0, not %d", p.Horizon)
-	case p.Horizon > MaxTransitions/p.Copies:
-		return fmt.Errorf("%w: copies × horizon is %d × %d, and the limit is %d", ErrTooLarge, p.Copies, p.Horizon, MaxTransitions)
+	case p.Horizon > p.MostTransitions()/p.Copies:
+		return fmt.Errorf("%w: copies × horizon is %d × %d, and the limit is %d", ErrTooLarge, p.Copies, p.Horizon, p.MostTransitions())
+	case p.Start != nil && len(p.Start) != p.Copies:
+		return fmt.Errorf("there must be one start state for each copy: %d, not %d", p.Copies, len(p.Start))
+	case p.Start != nil && (slices.Min(p.Start) < 0 || slices.Max(p.Start) >= p.States):
+		return fmt.Errorf("the start states must be from 1 to %d", p.States)
 	}
 	return p.validateSupport()
 }

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"math/big"
 	"slices"
 )
@@ -49,31 +48,23 @@ func (s *system) monomialSolution() solution {
 	return g
 }
 
-// possible turns a solution into a rule, scaled to stop as often as it may.
-func (s *system) possible(g solution) Answer {
-	totals, most := map[int]*big.Rat{}, new(big.Rat) // two outputs can share a monomial, and so its paths
-	for u, x := range g {
-		total := cmp.Or(totals[u.number], new(big.Rat))
-		if totals[u.number] = total.Add(total, x); total.Cmp(most) > 0 {
-			most.Set(total)
-		}
-	}
+// ruleOf turns a solution into a rule.
+func (s *system) ruleOf(g solution) (Answer, error) {
 	var rule []Stop
 	for u, x := range g {
-		paths := slices.Repeat([][]int{{0}}, s.Copies) // copies beyond the system's only hold
-		a := slices.Clone(s.set.at(u.number))
-		for c := s.copies() - 1; c >= 0; c-- {
-			paths[c] = s.takeWalk(a, c, []int{0})
+		paths, a := make([][]int, s.Copies), slices.Clone(s.set.at(u.number))
+		for c := s.Copies - 1; c >= 0; c-- {
+			if paths[c] = []int{s.start(c)}; c < s.copies() { // copies beyond the system's only hold
+				paths[c] = s.takeWalk(a, c, paths[c])
+			}
 		}
-		for c, walk := range paths {
-			paths[c] = append(make([]int, s.horizon+1-len(walk), s.horizon+1), walk...)
-		}
-		rule = append(rule, Stop{paths, u.output, new(big.Rat).Quo(x, most)})
+		rule = append(rule, Stop{paths, u.output, x})
 	}
-	slices.SortFunc(rule, func(a, b Stop) int {
-		return cmp.Or(a.Output-b.Output, slices.CompareFunc(a.Paths, b.Paths, slices.Compare))
-	})
-	return Answer{Problem: s.Problem, Verdict: Possible, Rule: rule}
+	rule, err := s.pad(rule)
+	if err != nil {
+		return Answer{}, err
+	}
+	return s.possible(rule), nil
 }
 
 // takeWalk extends a walk of copy c, dividing a by each move, until the copies

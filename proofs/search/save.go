@@ -36,8 +36,8 @@ func (r Row) MarshalJSON() ([]byte, error) {
 	}{[2]int{r.I + 1, r.J + 1}, exponents, r.Times.String()})
 }
 
-// Save writes the rule or the certificate, in version 1 of the format that package
-// verify reads, with a line for each stop or step.
+// Save writes the rule or the certificate, as package verify reads it, with a line for
+// each stop or step. It uses version 2 only for a family or other start states.
 func (a Answer) Save(w io.Writer) error {
 	if a.Verdict == Undecided {
 		return errors.New("an undecided search has nothing to save")
@@ -47,12 +47,26 @@ func (a Answer) Save(w io.Writer) error {
 		format = "certificate"
 	}
 	var f jsonFile
-	fmt.Fprintf(&f, `{"format":"polycheck-%s","version":1,"states":%d,"copies":%d,"class":%q`, format, a.States, a.Copies, a.Class)
+	version := 1
+	if a.Family != nil || a.Starts() != nil {
+		version = 2
+	}
+	fmt.Fprintf(&f, `{"format":"polycheck-%s","version":%d,"states":%d,"copies":%d,"class":%q`, format, version, a.States, a.Copies, a.Class)
+	if a.Starts() != nil {
+		put(&f, `,"start":`, a.Starts())
+	}
+	if a.Family != nil {
+		putLines(&f, "family", a.Family.Entries())
+		put(&f, ",\n \"point\":", a.Family.point)
+	}
 	if a.Support != nil {
 		put(&f, ",\n \"support\":", a.Pairs())
 	}
 	if c := a.Certificate; a.Verdict == Impossible {
 		put(&f, fmt.Sprintf(",\n \"horizon\":%d,\"monomials\":%d,\n \"order\":", a.Horizon, c.Monomials), c.Order)
+		if a.Family != nil {
+			putLines(&f, "law", texts(a.Family.law))
+		}
 		putLines(&f, "steps", c.Steps)
 	} else {
 		putLines(&f, "stops", a.Rule)

@@ -70,12 +70,12 @@ const (
 // Run answers p. It returns an error that wraps ErrTooLarge, at once, if the system
 // would be far past the limit and no small part of it has a rule.
 func Run(ctx context.Context, p Problem, opt Options) (Answer, error) {
-	m, err := newModel(p)
-	if err != nil {
-		return Answer{}, err
-	}
 	if opt.Budget < 0 || opt.Budget > MaxMonomials {
 		return Answer{}, fmt.Errorf("the budget must be from 1 to %d monomials, not %d", MaxMonomials, opt.Budget)
+	}
+	m, err := newSolver(p)
+	if err != nil {
+		return Answer{}, err
 	}
 	opt.Budget = min(cmp.Or(opt.Budget, MaxMonomials), m.limit())
 	answer, err := m.climb(ctx, opt)
@@ -83,6 +83,23 @@ func Run(ctx context.Context, p Problem, opt Options) (Answer, error) {
 		return Answer{Problem: p, Reason: err.Error()}, nil
 	}
 	return answer, err
+}
+
+// A solver has the method for a class.
+type solver interface {
+	climb(context.Context, Options) (Answer, error)
+	estimate(ctx context.Context, copies, horizon int) float64
+	limit() int
+}
+
+func newSolver(p Problem) (solver, error) {
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	if p.Family != nil {
+		return newFamilyModel(p), nil
+	}
+	return newModel(p)
 }
 
 // limit is the most monomials that a system in these variables may have.
@@ -99,7 +116,7 @@ func (m *model) climb(ctx context.Context, opt Options) (Answer, error) {
 				return Answer{}, err
 			}
 			if g := s.monomialSolution(); g != nil {
-				return s.possible(g), nil
+				return s.ruleOf(g)
 			}
 		}
 		switch {

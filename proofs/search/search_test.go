@@ -40,7 +40,7 @@ func oracle(t testing.TB) (rows []oracleRow) {
 	return rows
 }
 
-func check(t *testing.T, a Answer) verify.Result {
+func check(t testing.TB, a Answer) verify.Result {
 	t.Helper()
 	var file bytes.Buffer
 	require.NoError(t, a.Save(&file))
@@ -50,7 +50,7 @@ func check(t *testing.T, a Answer) verify.Result {
 }
 
 // verified runs a search, and demands that package verify accept its answer.
-func verified(t *testing.T, p Problem) Answer {
+func verified(t testing.TB, p Problem) Answer {
 	t.Helper()
 	a, err := Run(t.Context(), p, Options{})
 	require.NoError(t, err)
@@ -69,6 +69,10 @@ func systemOf(t *testing.T, p Problem) *system {
 	return s
 }
 
+func problem(states, copies, horizon int, class Class, support []Edge) Problem {
+	return Problem{States: states, Copies: copies, Horizon: horizon, Class: class, Support: support}
+}
+
 func edge(from, to int) Edge { return Edge{From: from, To: to} }
 
 func ring(n int, bothWays bool) (edges []Edge) {
@@ -83,7 +87,7 @@ func ring(n int, bothWays bool) (edges []Edge) {
 
 // noOrder has no rule, yet no order refutes it: its certificate needs steps.
 func noOrder() Problem {
-	return Problem{5, 4, 4, General, []Edge{edge(0, 3), edge(0, 4), edge(1, 4), edge(2, 1), edge(3, 0), edge(3, 1), edge(4, 0), edge(4, 2)}}
+	return problem(5, 4, 4, General, []Edge{edge(0, 3), edge(0, 4), edge(1, 4), edge(2, 1), edge(3, 0), edge(3, 1), edge(4, 0), edge(4, 2)})
 }
 
 func TestOracle(t *testing.T) {
@@ -169,14 +173,16 @@ func bySimplex(t *testing.T, s *system) Answer {
 		g, err := p.simplex(t.Context(), block)
 		require.NoError(t, err)
 		if g != nil {
-			return s.possible(g)
+			a, err := s.ruleOf(g)
+			require.NoError(t, err)
+			return a
 		}
 	}
 	return s.impossible(s.names, p.steps)
 }
 
 func TestSimplexStepsCarryACertificate(t *testing.T) {
-	s := systemOf(t, Problem{3, 2, 4, General, nil})
+	s := systemOf(t, problem(3, 2, 4, General, nil))
 	a := bySimplex(t, s)
 	// Find an order that fails alone, so that it is the steps that prove the claim.
 	random := rand.New(rand.NewPCG(1, 1))
@@ -216,8 +222,8 @@ func TestCertificateWithSteps(t *testing.T) {
 // some walks moves an end from j+1 to j, so they need an end in every state: N copies.
 func TestOneWayRing(t *testing.T) {
 	for n := 3; n <= 6; n++ {
-		assert.Equal(t, Impossible, verified(t, Problem{n, n - 1, 2 * n, General, ring(n, false)}).Verdict)
-		assert.Equal(t, Possible, verified(t, Problem{n, n, 2 * n, General, ring(n, false)}).Verdict)
+		assert.Equal(t, Impossible, verified(t, problem(n, n-1, 2*n, General, ring(n, false))).Verdict)
+		assert.Equal(t, Possible, verified(t, problem(n, n, 2*n, General, ring(n, false))).Verdict)
 	}
 }
 
@@ -225,7 +231,7 @@ func TestRandomSupports(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	seen := map[Verdict]int{}
 	for seen[Possible]+seen[Impossible] < 150 {
-		p := Problem{3 + random.IntN(2), 1 + random.IntN(4), 1 + random.IntN(4), General, []Edge{}}
+		p := problem(3+random.IntN(2), 1+random.IntN(4), 1+random.IntN(4), General, []Edge{})
 		if random.IntN(3) == 0 {
 			p.Class = Reversible
 		}
@@ -254,13 +260,13 @@ func TestRandomSupports(t *testing.T) {
 }
 
 func TestTenStatesNameTheirVariablesApart(t *testing.T) {
-	a := verified(t, Problem{11, 2, 3, General, ring(11, true)})
+	a := verified(t, problem(11, 2, 3, General, ring(11, true)))
 	assert.Contains(t, a.Certificate.Order, "p1_11")
-	assert.Equal(t, Possible, verified(t, Problem{10, 2, 12, Reversible, ring(10, true)}).Verdict)
+	assert.Equal(t, Possible, verified(t, problem(10, 2, 12, Reversible, ring(10, true))).Verdict)
 }
 
 func TestBudgetLeavesUndecided(t *testing.T) {
-	for _, p := range []Problem{{3, 2, 6, General, nil}, {4, 4, 2, General, nil}} {
+	for _, p := range []Problem{problem(3, 2, 6, General, nil), problem(4, 4, 2, General, nil)} {
 		a, err := Run(t.Context(), p, Options{Budget: 100})
 		require.NoError(t, err)
 		assert.Equal(t, Undecided, a.Verdict)
@@ -274,26 +280,26 @@ func TestBudgetLeavesUndecided(t *testing.T) {
 }
 
 func TestTooLargeIsRefusedBeforeTheWork(t *testing.T) {
-	for _, p := range []Problem{{5, 4, 12, General, nil}, {8, 2, 2, General, nil}, {2, 30, 30, General, nil}} {
+	for _, p := range []Problem{problem(5, 4, 12, General, nil), problem(8, 2, 2, General, nil), problem(2, 30, 30, General, nil)} {
 		most := 0
 		_, err := Run(t.Context(), p, Options{Progress: func(monomials, _ int64, _ string) { most = max(most, int(monomials)) }})
 		assert.ErrorIs(t, err, ErrTooLarge)
 		assert.Less(t, most, 2*small)
 	}
-	assert.Equal(t, Possible, verified(t, Problem{4, 8, 30, General, nil}).Verdict, "a small part has a rule")
+	assert.Equal(t, Possible, verified(t, problem(4, 8, 30, General, nil)).Verdict, "a small part has a rule")
 }
 
 func TestInvalidProblems(t *testing.T) {
 	for want, p := range map[string]Problem{
-		"class must be":                  {3, 2, 2, "", nil},
-		"states must be":                 {1, 2, 2, General, nil},
-		"copies must be":                 {3, 0, 2, General, nil},
-		"horizon must be":                {3, 2, -1, General, nil},
-		"distinct has 2 states":          {3, 2, 2, Distinct, nil},
-		"no way from state 1 to state 2": {2, 2, 2, General, []Edge{}},
-		"no way from state 2 to state 1": {2, 2, 2, General, []Edge{edge(0, 1)}},
-		"1→2 but not 2→1":                {3, 2, 2, Reversible, ring(3, false)},
-		"3→4, but the states are 1 to 3": {3, 2, 2, General, ring(4, false)},
+		"class must be":                  problem(3, 2, 2, "", nil),
+		"states must be":                 problem(1, 2, 2, General, nil),
+		"copies must be":                 problem(3, 0, 2, General, nil),
+		"horizon must be":                problem(3, 2, -1, General, nil),
+		"distinct has 2 states":          problem(3, 2, 2, Distinct, nil),
+		"no way from state 1 to state 2": problem(2, 2, 2, General, []Edge{}),
+		"no way from state 2 to state 1": problem(2, 2, 2, General, []Edge{edge(0, 1)}),
+		"1→2 but not 2→1":                problem(3, 2, 2, Reversible, ring(3, false)),
+		"3→4, but the states are 1 to 3": problem(3, 2, 2, General, ring(4, false)),
 	} {
 		_, err := Run(t.Context(), p, Options{})
 		assert.ErrorContains(t, err, want)
@@ -303,7 +309,7 @@ func TestInvalidProblems(t *testing.T) {
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := Run(ctx, Problem{4, 3, 6, General, nil}, Options{Progress: func(_, _ int64, what string) {
+	_, err := Run(ctx, problem(4, 3, 6, General, nil), Options{Progress: func(_, _ int64, what string) {
 		if strings.Contains(what, "K=3") {
 			cancel()
 		}
@@ -314,8 +320,8 @@ func TestCancel(t *testing.T) {
 // The refusal threshold allows for an estimate three times too high.
 func TestEstimate(t *testing.T) {
 	for _, p := range []Problem{
-		{3, 2, 16, General, nil}, {4, 3, 4, General, nil}, {5, 2, 4, General, nil}, {5, 5, 2, General, nil},
-		{4, 2, 7, Reversible, nil}, {2, 6, 5, Distinct, nil}, {4, 3, 9, General, ring(4, true)},
+		problem(3, 2, 16, General, nil), problem(4, 3, 4, General, nil), problem(5, 2, 4, General, nil), problem(5, 5, 2, General, nil),
+		problem(4, 2, 7, Reversible, nil), problem(2, 6, 5, Distinct, nil), problem(4, 3, 9, General, ring(4, true)),
 	} {
 		s := systemOf(t, p)
 		ratio := s.estimate(t.Context(), p.Copies, p.Horizon) / float64(s.set.len())
@@ -325,19 +331,19 @@ func TestEstimate(t *testing.T) {
 
 func TestTable(t *testing.T) {
 	const y, n, u = Possible, Impossible, Undecided
-	table, err := Table(t.Context(), Problem{3, 3, 4, General, nil}, Options{Budget: 400}, func(a Answer) error {
+	table, err := Table(t.Context(), problem(3, 3, 4, General, nil), Options{Budget: 400}, func(a Answer) error {
 		assert.True(t, check(t, a).Valid)
 		return nil
 	})
 	require.NoError(t, err)
 	assert.Equal(t, [][]Verdict{{n, n, n, n}, {n, n, n, u}, {n, y, y, y}}, table)
 
-	_, err = Table(t.Context(), Problem{3, 3, 4, General, nil}, Options{}, func(Answer) error { return assert.AnError })
+	_, err = Table(t.Context(), problem(3, 3, 4, General, nil), Options{}, func(Answer) error { return assert.AnError })
 	assert.ErrorIs(t, err, assert.AnError)
 }
 
 func BenchmarkRun(b *testing.B) {
-	for _, p := range []Problem{{4, 3, 4, General, nil}, {5, 5, 2, General, nil}, {5, 2, 5, Reversible, nil}, noOrder()} {
+	for _, p := range []Problem{problem(4, 3, 4, General, nil), problem(5, 5, 2, General, nil), problem(5, 2, 5, Reversible, nil), noOrder()} {
 		b.Run(fmt.Sprintf("%s/N=%d,M=%d,k=%d", p.Class, p.States, p.Copies, p.Horizon), func(b *testing.B) {
 			for b.Loop() {
 				_, err := Run(b.Context(), p, Options{})

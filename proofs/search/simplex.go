@@ -89,12 +89,9 @@ func (t tableau) reduce(e equation) (work int) {
 	return work
 }
 
-// simplex returns a solution in the live unknowns, or records a step that kills them all.
-func (p *peeler) simplex(ctx context.Context, live []unknown) (solution, error) {
-	rows, equations, err := p.equations(ctx, live)
-	if err != nil {
-		return nil, err
-	}
+// feasible returns the positive unknowns of a solution that has no negative one, or
+// else an equation with a negative right side and no negative coefficient.
+func feasible(ctx context.Context, equations []equation, m *meter) (y map[int]*big.Rat, refutation equation, err error) {
 	t := tableau{}
 	for _, e := range equations {
 		work := t.reduce(e)
@@ -102,13 +99,12 @@ func (p *peeler) simplex(ctx context.Context, live []unknown) (solution, error) 
 			work += t.enter(column, e)
 		} else if e[rightSide] != nil { // 0 = λ
 			e.scale(big.NewRat(int64(-e[rightSide].Sign()), 1))
-			p.kill(live, rows, e)
-			return nil, nil
+			return nil, e, nil
 		} else {
 			clear(e)
 		}
-		if err := p.spend(ctx, work); err != nil {
-			return nil, err
+		if err := m.spend(ctx, work); err != nil {
+			return nil, nil, err
 		}
 	}
 	for {
@@ -120,69 +116,46 @@ func (p *peeler) simplex(ctx context.Context, live []unknown) (solution, error) 
 		e := t[basis[place]]
 		column := e.first(negative)
 		if column < 0 {
-			p.kill(live, rows, e)
-			return nil, nil
+			return nil, e, nil
 		}
 		delete(t, basis[place])
-		if err := p.spend(ctx, t.enter(column, e)); err != nil {
-			return nil, err
+		if err := m.spend(ctx, t.enter(column, e)); err != nil {
+			return nil, nil, err
 		}
 	}
-	g := solution{}
+	y = map[int]*big.Rat{}
 	for column, e := range t {
 		if e[rightSide] != nil {
-			g[live[column]] = e[rightSide]
+			y[column] = e[rightSide]
 		}
 	}
-	return g, nil
+	return y, nil, nil
 }
 
-// equations lists the rows (0, j, μ) that hold a live unknown, and last of all Σy = 1.
-func (p *peeler) equations(ctx context.Context, live []unknown) (rows []Row, equations []equation, err error) {
+// solveRows returns a solution, not zero, of the rows' equations in these columns, or
+// else a step that kills them all.
+func solveRows(ctx context.Context, columns []int, rows []Row, equations []equation, m *meter) (y map[int]*big.Rat, step []Row, err error) {
 	total := equation{rightSide: big.NewRat(1, 1)}
-	for column := range live {
+	for _, column := range columns {
 		total[column] = big.NewRat(1, 1)
 	}
-	for j := 1; j < p.States; j++ {
-		seen, start := newMonomialSet(len(p.names)), len(rows)
-		for column, u := range live {
-			other, sign := j, int64(1)
-			if u.output == j {
-				other, sign = 0, -1
-			} else if u.output != 0 {
-				continue
-			}
-			for _, term := range p.w[other] {
-				mu := slices.Clone(p.set.at(u.number))
-				mu.mul(term)
-				r := start + seen.add(mu)
-				if r == len(rows) {
-					rows = append(rows, Row{I: 0, J: j, Monomial: mu})
-					equations = append(equations, equation{rightSide - 1 - r: big.NewRat(1, 1)})
-				}
-				equations[r][column] = big.NewRat(sign, 1)
-			}
-			if err := p.spend(ctx, storageCost*len(p.w[other])); err != nil {
-				return nil, nil, err
-			}
-		}
+	for r, e := range equations {
+		e[rightSide-1-r] = big.NewRat(1, 1)
 	}
 	// Short equations first keep the tableau sparse.
 	slices.SortStableFunc(equations, func(a, b equation) int { return len(a) - len(b) })
-	return rows, append(equations, total), nil
-}
-
-// kill records the multipliers of e, made whole, as a step.
-func (p *peeler) kill(live []unknown, rows []Row, e equation) {
-	var step []Row
+	y, refutation, err := feasible(ctx, append(equations, total), m)
+	if refutation == nil {
+		return y, nil, err
+	}
 	var multipliers []*big.Rat
 	for r, row := range rows {
-		if z := e[rightSide-1-r]; z != nil {
+		if z := refutation[rightSide-1-r]; z != nil {
 			step, multipliers = append(step, row), append(multipliers, z)
 		}
 	}
 	for r, z := range modular.NewVector(multipliers).Num {
 		step[r].Times = z
 	}
-	p.record(step, slices.Values(live))
+	return nil, step, nil
 }

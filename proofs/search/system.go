@@ -39,11 +39,11 @@ func (s *system) addCopy(ctx context.Context) error {
 		number int32
 		state  uint8
 	}
-	moves := s.moves[s.copies()]
+	moves, start := s.moves[s.copies()], uint8(s.start(s.copies()))
 	met := make([]uint16, s.set.len()) // for each monomial, a set of states
 	front := make([]walker, s.set.len())
 	for i := range front {
-		front[i], met[i] = walker{int32(i), 0}, 1
+		front[i], met[i] = walker{int32(i), start}, 1<<start
 	}
 	a := s.one()
 	for spare := s.horizon - 1; spare >= 0; spare-- {

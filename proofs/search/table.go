@@ -15,7 +15,7 @@ const TableBudget = 5_000_000
 // together keep within the budget; a rule settles all larger cells too. Each answer
 // that it finds goes to check, and an error from that ends the table.
 func Table(ctx context.Context, p Problem, opt Options, check func(Answer) error) ([][]Verdict, error) {
-	m, err := newModel(p)
+	m, err := newSolver(p)
 	if err != nil {
 		return nil, err
 	}
@@ -33,13 +33,16 @@ func Table(ctx context.Context, p Problem, opt Options, check func(Answer) error
 	}
 	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(a.size, b.size) })
 	opt.Budget = cmp.Or(opt.Budget, TableBudget)
-	left := float64(opt.Budget)
+	left, start := float64(opt.Budget), p.Start
 	for _, at := range cells {
 		if table[at.copies-1][at.horizon-1] == Possible || at.size > min(left, float64(m.limit())) {
 			continue
 		}
 		left -= at.size
 		p.Copies, p.Horizon = at.copies, at.horizon
+		if start != nil {
+			p.Start = start[:p.Copies]
+		}
 		answer, err := Run(ctx, p, opt)
 		if err == nil && answer.Verdict != Undecided {
 			err = check(answer)

@@ -13,7 +13,7 @@ package verify
 //
 //	w_j·g_i − w_i·g_j = 0,  where no g_j is zero.
 //
-// The monomials are those of one walk for each copy, from state 1, of at most
+// The monomials are those of one walk for each copy, from its start, of at most
 // horizon moves. That takes in every t at once.
 //
 // The unknowns are the coefficients of the g_j, and each coefficient of the left
@@ -53,7 +53,6 @@ func (s *system) live(u unknown) bool {
 }
 
 func (c *checker) checkCertificate() error {
-	c.result.Kind, c.result.Statement = "certificate", c.statement("no rule", c.Horizon)
 	if !slices.Equal(slices.Sorted(slices.Values(c.names)), slices.Sorted(slices.Values(c.Order))) {
 		return rejection(fmt.Sprintf("the order does not list the variables of this claim once each: %v", c.names))
 	}
@@ -71,10 +70,8 @@ func (c *checker) checkCertificate() error {
 	if err := s.listMonomials(); err != nil {
 		return err
 	}
-	for n, rows := range c.Steps {
-		if err := s.step(n+1, rows); err != nil {
-			return err
-		}
+	if err := s.takeSteps(s.row); err != nil {
+		return err
 	}
 	return s.checkLeadingTerms()
 }
@@ -112,12 +109,12 @@ func (s *system) listMonomials() error {
 		monomial
 		state int
 	}
-	miscount := rejection(fmt.Sprintf("the certificate is for a system of %d monomials, and that of this claim differs", s.Monomials))
 	s.monomials = map[monomial]uint16{s.one(): 0}
-	for _, chance := range s.chance[:s.Copies] {
+	for n, chance := range s.chance[:s.Copies] {
+		start := s.Start[n] - 1
 		front := make([]walker, 0, len(s.monomials))
 		for m := range s.monomials {
-			front, s.monomials[m] = append(front, walker{m, 0}), 1<<0
+			front, s.monomials[m] = append(front, walker{m, start}), 1<<start
 		}
 		for left := s.Horizon; left > 0; left-- {
 			var next []walker
@@ -132,7 +129,7 @@ func (s *system) listMonomials() error {
 					}
 				}
 				if len(s.monomials) > s.Monomials {
-					return miscount
+					return s.miscount()
 				}
 				if err := s.ctx.Err(); err != nil {
 					return err
@@ -142,39 +139,56 @@ func (s *system) listMonomials() error {
 		}
 	}
 	if len(s.monomials) != s.Monomials {
-		return miscount
+		return s.miscount()
 	}
 	return nil
 }
 
-// step adds up rows, and kills the unknowns that their sum forces to zero.
-func (s *system) step(n int, rows []row) error {
-	total := map[unknown]*big.Int{}
-	for _, r := range rows {
-		var exponents []byte
-		for _, e := range r.Monomial {
-			exponents = append(exponents, byte(e))
+func (s *system) miscount() error {
+	return rejection(fmt.Sprintf("the certificate is for a system of %d monomials, and that of this claim differs", s.Monomials))
+}
+
+// A rowFunc visits each monomial that gives mu some coefficient when it is
+// multiplied by w_j, and returns the cost.
+type rowFunc func(j int, mu monomial, visit func(m monomial, coefficient *big.Int)) (work int)
+
+func (s *system) row(j int, mu monomial, visit func(monomial, *big.Int)) int {
+	for _, tree := range s.w[j] {
+		if m, ok := mu.over(tree); ok {
+			visit(m, big.NewInt(1))
 		}
-		// add adds x times the row's coefficient in w_j·g_i.
-		add := func(i, j int, x *big.Int) {
-			for _, tree := range s.w[j] {
-				if m, ok := monomial(exponents).over(tree); ok && s.live(unknown{i, m}) {
-					accumulate(total, unknown{i, m}, x)
-				}
+	}
+	return len(s.w[j])
+}
+
+// takeSteps adds up each step's rows, and kills the unknowns that their sum forces to zero.
+func (s *system) takeSteps(row rowFunc) error {
+	for n, rows := range s.Steps {
+		total, x := map[unknown]*big.Int{}, new(big.Int)
+		for _, r := range rows {
+			mu := []byte(s.one())
+			for v, e := range r.Monomial {
+				mu[v] = byte(e)
+			}
+			// add adds a multiple of the row's coefficient in w_j·g_i.
+			add := func(i, j int, times *big.Int) int {
+				return row(j, monomial(mu), func(m monomial, coefficient *big.Int) {
+					if s.live(unknown{i, m}) {
+						accumulate(total, unknown{i, m}, x.Mul(times, coefficient))
+					}
+				})
+			}
+			i, j := r.Pair[0]-1, r.Pair[1]-1
+			if err := s.spend(add(i, j, r.times.Num()) + add(j, i, new(big.Int).Neg(r.times.Num()))); err != nil {
+				return err
 			}
 		}
-		i, j := r.Pair[0]-1, r.Pair[1]-1
-		if err := s.spend(len(s.w[i]) + len(s.w[j])); err != nil {
-			return err
+		for u, coefficient := range total {
+			if coefficient.Sign() < 0 {
+				return rejection(fmt.Sprintf("step %d gives a live unknown a negative coefficient, so it forces nothing", n+1))
+			}
+			s.dead[u] = true
 		}
-		add(i, j, r.times.Num())
-		add(j, i, new(big.Int).Neg(r.times.Num()))
-	}
-	for u, coefficient := range total {
-		if coefficient.Sign() < 0 {
-			return rejection(fmt.Sprintf("step %d gives a live unknown a negative coefficient, so it forces nothing", n))
-		}
-		s.dead[u] = true
 	}
 	return nil
 }

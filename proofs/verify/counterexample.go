@@ -11,11 +11,12 @@ import (
 
 // A Counterexample is a chain of the class on which a rule is biased.
 type Counterexample struct {
-	Time     int            `json:"time"`
-	Matrix   [][]*big.Rat   `json:"matrix"`             // the chain; in the class distinct, the first copy's
-	Matrices [][][]*big.Rat `json:"matrices,omitempty"` // in the class distinct, each copy's chain
-	Law      []*big.Rat     `json:"law"`                // of the output, given that the rule stops at Time
-	Pi       []*big.Rat     `json:"pi"`
+	Time     int                 `json:"time"`
+	Point    map[string]*big.Rat `json:"point,omitempty"`    // in a family, the parameters
+	Matrix   [][]*big.Rat        `json:"matrix"`             // the chain; in the class distinct, the first copy's
+	Matrices [][][]*big.Rat      `json:"matrices,omitempty"` // in the class distinct, each copy's chain
+	Law      []*big.Rat          `json:"law"`                // of the output, given that the rule stops at Time
+	Pi       []*big.Rat          `json:"pi"`
 }
 
 func biased(time int) rejection {
@@ -31,7 +32,14 @@ func (c *checker) refute(stops []stop, tries int) error {
 		if err := c.spend(len(stops) * c.Copies * (time + 1)); err != nil {
 			return err
 		}
-		chains := c.randomChains(func() int64 { return 1 + random.Int64N(int64(1+(try+2)/3)) })
+		draw := func() int64 { return 1 + random.Int64N(int64(1+(try+2)/3)) }
+		var chains [][][]big.Int
+		var point map[string]*big.Rat
+		if c.Class == familyClass {
+			chains, point = c.nearbyChains(draw)
+		} else {
+			chains = c.randomChains(draw)
+		}
 		law := make([]big.Int, c.States)
 		for _, s := range stops {
 			chance := new(big.Int).Set(s.scaled)
@@ -40,7 +48,7 @@ func (c *checker) refute(stops []stop, tries int) error {
 			}
 			law[s.Output-1].Add(&law[s.Output-1], chance)
 		}
-		found := &Counterexample{Time: time, Matrix: stochastic(chains[0]), Law: normalised(law), Pi: stationary(chains[0])}
+		found := &Counterexample{Time: time, Point: point, Matrix: stochastic(chains[0]), Law: normalised(law), Pi: stationary(chains[0])}
 		if slices.EqualFunc(found.Law, found.Pi, func(x, y *big.Rat) bool { return x.Cmp(y) == 0 }) {
 			continue
 		}
@@ -78,6 +86,37 @@ func (c *checker) randomChains(draw func() int64) [][][]big.Int {
 		row[n%c.States].SetInt64(total - sums[n])
 	}
 	return slices.Collect(slices.Chunk(rows, c.States))
+}
+
+// nearbyChains is randomChains for a family. It takes a random step from the file's
+// point, and shortens it until it stays in the region. If that is too thin, it stays put.
+func (c *checker) nearbyChains(draw func() int64) ([][][]big.Int, map[string]*big.Rat) {
+	values := c.point
+	for n := range uint(16) {
+		moved := make([]*big.Rat, len(values))
+		for v, x := range values {
+			moved[v] = new(big.Rat).SetFrac(big.NewInt(draw()-draw()), new(big.Int).Lsh(x.Denom(), n*n))
+			moved[v].Add(moved[v], x)
+		}
+		if c.outside(moved) < 0 {
+			values = moved
+			break
+		}
+	}
+	point, entries, common := map[string]*big.Rat{}, []*big.Rat{}, big.NewInt(1)
+	for v, name := range c.parameters {
+		point[name] = values[v]
+	}
+	for _, entry := range c.matrix {
+		entries = append(entries, entry.at(values))
+		widen(common, entries[len(entries)-1], 0)
+		c.work += 100 * len(entry) * (1 + entry.degree())
+	}
+	cells := make([]big.Int, len(entries))
+	for n, x := range entries {
+		cells[n].Set(whole(x, common))
+	}
+	return slices.Repeat([][][]big.Int{slices.Collect(slices.Chunk(cells, c.States))}, c.Copies), point
 }
 
 // stationary finds π by taking out one state after another, from the last: the

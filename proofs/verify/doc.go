@@ -2,7 +2,7 @@
 //
 // It is the part of polycheck's search that has to be trusted, so it imports
 // only the standard library and shares no code with the search. From a file it
-// takes the claim (states, copies, class, support, horizon) and rebuilds the
+// takes the claim (states, copies, starts, class, horizon) and rebuilds the
 // trajectories and polynomials itself; the rest of the file is only evidence.
 // All arithmetic is exact, and a [Result] is invalid until every test has passed.
 //
@@ -15,6 +15,7 @@
 //	model.go           the chains of a class, in free variables
 //	rule.go            a rule balances at each time
 //	certificate.go     no rule can
+//	family.go          both again for a matrix of polynomials, which formula.go reads
 //
 // The rest can only refuse:
 //

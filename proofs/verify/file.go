@@ -13,19 +13,23 @@ import (
 const (
 	ruleFormat        = "polycheck-rule"
 	certificateFormat = "polycheck-certificate"
+	familyClass       = "family"
 )
 
-// A file is version 1 of either format. Its states count from 1.
+// A file is either format. Its states count from 1.
 type file struct {
 	Format, Class  string
 	States, Copies int
 	Support        [][]int
+	Start          []int
+	Family         [][]string
+	Point          map[string]json.RawMessage
 
 	Stops       []stop
 	denominator *big.Int // of all the stops' weights
 
 	Horizon, Monomials int
-	Order              []string
+	Order, Law         []string
 	Steps              [][]row
 }
 
@@ -49,8 +53,8 @@ func within(numbers []int, low, high int) bool {
 
 func (f *file) validate() error {
 	switch {
-	case !slices.Contains([]string{"general", "reversible", "distinct"}, f.Class):
-		return fmt.Errorf(`"class" must be "general", "reversible" or "distinct", not %.40q`, f.Class)
+	case !slices.Contains([]string{"general", "reversible", "distinct", familyClass}, f.Class):
+		return fmt.Errorf(`"class" must be "general", "reversible", "distinct" or "family", not %.40q`, f.Class)
 	case f.States < 2 || f.States > maxStates:
 		return fmt.Errorf(`"states" must be from 2 to %d, not %d`, maxStates, f.States)
 	case f.Copies < 1 || f.Copies > maxCopies:
@@ -63,6 +67,15 @@ func (f *file) validate() error {
 		return fmt.Errorf("%w: copies × horizon is over %d", ErrTooLarge, maxTransitions)
 	case f.Monomials > maxMonomials || f.Monomials*len(f.Order) > maxExponents:
 		return fmt.Errorf("%w: it has over %d monomials, or over %d exponents in them", ErrTooLarge, maxMonomials, maxExponents)
+	}
+	if f.Start == nil {
+		f.Start = slices.Repeat([]int{1}, f.Copies)
+	}
+	if len(f.Start) != f.Copies || !within(f.Start, 1, f.States) {
+		return fmt.Errorf(`"start" must be a state from 1 to %d for each of the %d copies`, f.States, f.Copies)
+	}
+	if err := f.validateFamily(); err != nil {
+		return err
 	}
 	f.denominator = big.NewInt(1)
 	for n := range f.Stops {
@@ -78,6 +91,29 @@ func (f *file) validate() error {
 		}
 	}
 	return nil
+}
+
+func (f *file) validateFamily() error {
+	switch isFamily := f.Class == familyClass; {
+	case isFamily != (f.Family != nil) || isFamily != (f.Point != nil) || isFamily && f.Support != nil:
+		return errors.New(`the class family, and no other, has the keys "family" and "point", in version 2; it has no "support"`)
+	case !isFamily && f.Law != nil:
+		return errors.New(`only the class family has a "law"`)
+	case isFamily && len(f.Family) != f.States || slices.ContainsFunc(f.Family, func(row []string) bool { return len(row) != f.States }):
+		return fmt.Errorf(`"family" must have %d rows of %[1]d entries`, f.States)
+	case len(f.Point) > maxStates*maxStates:
+		return fmt.Errorf("%w: there are over %d parameters", ErrTooLarge, maxStates*maxStates)
+	}
+	return nil
+}
+
+// latest is the last time that the file speaks of.
+func (f *file) latest() int {
+	time := f.Horizon
+	for _, s := range f.Stops {
+		time = max(time, s.time())
+	}
+	return time
 }
 
 func (f *file) validateStop(s *stop) (err error) {
@@ -97,14 +133,13 @@ func (f *file) validateStop(s *stop) (err error) {
 		switch {
 		case len(path) != len(s.Paths[0]):
 			return fmt.Errorf("path %d has %d states and path 1 has %d, but the copies move in step", n+1, len(path), len(s.Paths[0]))
-		case len(path) == 0 || path[0] != 1:
-			return fmt.Errorf("path %d must begin with 1, the state of every copy at time 0", n+1)
+		case len(path) == 0 || path[0] != f.Start[n]:
+			return fmt.Errorf("path %d must begin with %d, the state of that copy at time 0", n+1, f.Start[n])
 		case !within(path, 1, f.States):
 			return fmt.Errorf("path %d has a state outside 1 to %d", n+1, f.States)
 		}
 	}
-	gcd := new(big.Int).GCD(nil, nil, f.denominator, s.weight.Denom())
-	if f.denominator.Mul(f.denominator, gcd.Quo(s.weight.Denom(), gcd)).BitLen() > 4*maxDigits {
+	if !widen(f.denominator, s.weight, maxDigits) {
 		return fmt.Errorf("%w: the weights' common denominator has over %d digits", ErrTooLarge, maxDigits)
 	}
 	return nil

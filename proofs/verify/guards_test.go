@@ -4,7 +4,6 @@ package verify
 
 import (
 	"context"
-	"math/big"
 	"os"
 	"strings"
 	"testing"
@@ -19,25 +18,37 @@ func TestAFailedReadIsReported(t *testing.T) {
 	assert.ErrorIs(t, err, assert.AnError)
 }
 
-// Whichever piece of work is the last, a file that needs more than the limit has no verdict.
+func stored(t *testing.T, name string) *strings.Reader {
+	text, err := os.ReadFile("../../testdata/rules/" + name + ".json")
+	require.NoError(t, err)
+	return strings.NewReader(string(text))
+}
+
 func TestWorkIsLimited(t *testing.T) {
-	for _, name := range []string{"v1/different_holds", "v1/certificate_steps"} {
-		text, err := os.ReadFile("../../testdata/rules/" + name + ".json")
-		require.NoError(t, err)
-		whole := &checker{ctx: t.Context()}
-		require.NoError(t, whole.check(strings.NewReader(string(text))))
-		short := &checker{ctx: t.Context(), work: maxWork - whole.work + 1}
-		assert.ErrorIs(t, short.check(strings.NewReader(string(text))), ErrTooLarge, name)
-	}
+	whole := &checker{ctx: t.Context()}
+	require.NoError(t, whole.check(stored(t, "v1/certificate_steps")))
+	short := &checker{ctx: t.Context(), work: maxWork - whole.work + 1}
+	assert.ErrorIs(t, short.check(stored(t, "v1/certificate_steps")), ErrTooLarge)
 }
 
 func TestTermsAreLimited(t *testing.T) {
-	p := polynomial{"\x00\x00": big.NewInt(1)}
-	for e := range 200 {
-		p[monomial([]byte{1, byte(e)})] = big.NewInt(1)
-	}
 	c := &checker{ctx: t.Context()}
-	assert.ErrorContains(t, c.eliminate(p, 0, make([]factor, maxTerms/200)), "a polynomial would pass")
+	assert.ErrorIs(t, c.grow(maxTerms, 1), ErrTooLarge)
+}
+
+// Whichever piece of work is refused, the file has no verdict.
+func TestNoRefusalIsLost(t *testing.T) {
+	for _, name := range []string{"v1/different_holds", "v2/rule_family", "v2/certificate_simplex"} {
+		for n := 0; ; n++ {
+			ctx := &fuse{t.Context(), n}
+			result, err := Check(ctx, stored(t, name))
+			if ctx.left >= 0 {
+				require.True(t, result.Valid)
+				break
+			}
+			require.ErrorIs(t, err, context.Canceled, "%s at %d", name, n)
+		}
+	}
 }
 
 func TestAQuotientDoesNotWrapRound(t *testing.T) {
@@ -45,22 +56,27 @@ func TestAQuotientDoesNotWrapRound(t *testing.T) {
 	assert.False(t, ok)
 }
 
-// A fuse is a context that ends once it has been asked so many times.
+// A fuse is a context that fails just once, after it has been asked so many times.
 type fuse struct {
 	context.Context
 	left int
 }
 
 func (f *fuse) Err() error {
-	if f.left--; f.left < 0 {
+	if f.left--; f.left == -1 {
 		return context.Canceled
 	}
 	return nil
 }
 
 func TestACertificatesCountBoundsTheWork(t *testing.T) {
-	result, err := Check(&fuse{t.Context(), 100}, strings.NewReader(`{"format":"polycheck-certificate","version":1,
-		"states":3,"copies":2,"class":"general","horizon":99,"monomials":9,"order":["p12","p13","p21","p23","p31","p32"]}`))
-	require.NoError(t, err)
-	assert.Contains(t, result.Reason, "that of this claim differs")
+	for _, class := range []string{
+		`"general","order":["p12","p21"]`,
+		`"family","family":[["1-a","a"],["b","1-b"]],"point":{"a":0.5,"b":0.5},"order":["a","b"],"law":["b","a"]`,
+	} {
+		result, err := Check(&fuse{t.Context(), 100}, strings.NewReader(
+			`{"format":"polycheck-certificate","version":2,"states":2,"copies":2,"horizon":120,"monomials":3,"class":`+class+"}"))
+		require.NoError(t, err)
+		assert.Contains(t, result.Reason, "that of this claim differs")
+	}
 }

@@ -14,7 +14,7 @@ import (
 	"sync"
 )
 
-// decode reads version 1 of either format, and insists on its keys.
+// decode reads either format, and insists on its keys.
 func decode(r io.Reader, into *file) error {
 	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
 	if err != nil {
@@ -33,12 +33,12 @@ func decode(r io.Reader, into *file) error {
 		return err
 	case head.Format != ruleFormat && head.Format != certificateFormat:
 		return fmt.Errorf(`"format" must be %q or %q, not %.40q`, ruleFormat, certificateFormat, head.Format)
-	case head.Version != nil && string(head.Version) != "1":
-		return fmt.Errorf("unknown version %.40s: this release reads version 1", head.Version)
+	case head.Version != nil && string(head.Version) != "1" && string(head.Version) != "2":
+		return fmt.Errorf("unknown version %.40s: this release reads versions 1 and 2", head.Version)
 	}
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.UseNumber()
-	if err := checkKeys(dec, head.Format); err != nil {
+	if err := checkKeys(dec, head.Format, string(head.Version) == "1"); err != nil {
 		return fmt.Errorf("line %d: %w", line(data, dec.InputOffset()), err)
 	}
 	return unmarshal(data, into)
@@ -54,7 +54,7 @@ func unmarshal[T any](data []byte, into *T) error {
 		return fmt.Errorf("line %d: not JSON: %w", line(data, e.Offset-1), e)
 	}
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		want := map[string]string{"int": "a whole number", "string": "text in quotes", "slice": "a list", "struct": "an object"}
+		want := map[string]string{"int": "a whole number", "string": "text in quotes", "slice": "a list", "struct": "an object", "map": "an object"}
 		return fmt.Errorf("line %d: %s has a JSON %.40s where %s belongs", line(data, e.Offset),
 			cmp.Or(strings.ToLower(e.Field), "the file"), e.Value, want[e.Type.Kind().String()])
 	}
@@ -65,46 +65,54 @@ func line(data []byte, offset int64) int { return 1 + bytes.Count(data[:offset],
 
 // keys lists the keys of a format's top object, and of the objects under a key.
 var keys = map[string][]string{
-	ruleFormat:        {"format", "version", "comment", "states", "copies", "class", "support", "stops"},
-	certificateFormat: {"format", "version", "comment", "states", "copies", "class", "support", "horizon", "monomials", "order", "steps"},
+	ruleFormat:        {"format", "version", "comment", "states", "copies", "class", "support", "start", "family", "point", "stops"},
+	certificateFormat: {"format", "version", "comment", "states", "copies", "class", "support", "start", "family", "point", "horizon", "monomials", "order", "law", "steps"},
 	"stops":           {"paths", "output", "weight", "comment"},
 	"steps":           {"pair", "monomial", "times"},
 }
 
-func optional(key string) bool { return key == "comment" || key == "support" || key == "steps" }
+func inVersion2(key string) bool {
+	return key == "start" || key == "family" || key == "point" || key == "law"
+}
+
+func optional(key string) bool {
+	return key == "comment" || key == "support" || key == "steps" || inVersion2(key)
+}
 
 // checkKeys refuses a key that is unknown, repeated or missing in the next value.
 // Left to itself encoding/json ignores case, keeps the last of two keys and takes
 // null for 0, so a file could show one claim to a reader and another to this package.
 // The text is known to be JSON, so no token fails.
-func checkKeys(dec *json.Decoder, place string) error {
+func checkKeys(dec *json.Decoder, place string, version1 bool) error {
 	open, _ := dec.Token()
-	if open == nil && !optional(place) {
+	if open == nil && (!optional(place) || inVersion2(place)) {
 		return fmt.Errorf("%q cannot be or hold null", place)
 	}
 	object := open == json.Delim('{')
 	if !object && open != json.Delim('[') {
 		return nil
 	}
-	var seen []string
+	seen := map[string]bool{}
 	for dec.More() {
 		inner := place
 		if object {
 			key, _ := dec.Token()
 			switch inner, _ = key.(string); {
-			case !slices.Contains(keys[place], inner):
+			case place != "point" && !slices.Contains(keys[place], inner):
 				return fmt.Errorf("unknown key %.40q in %s, which takes the keys %v", inner, place, keys[place])
-			case slices.Contains(seen, inner):
+			case version1 && inVersion2(inner):
+				return fmt.Errorf(`the key %q needs "version":2`, inner)
+			case seen[inner]:
 				return fmt.Errorf("the key %q is given twice", inner)
 			}
-			seen = append(seen, inner)
+			seen[inner] = true
 		}
-		if err := checkKeys(dec, inner); err != nil {
+		if err := checkKeys(dec, inner, version1); err != nil {
 			return err
 		}
 	}
 	for _, key := range keys[place] {
-		if object && !optional(key) && !slices.Contains(seen, key) {
+		if object && !optional(key) && !seen[key] {
 			return fmt.Errorf("the key %q is missing in %s", key, place)
 		}
 	}

@@ -9,7 +9,8 @@ package verify
 // if the move is allowed, and a hold has the chance that is left. All small
 // positive values give a chain of the class, and every chain of the class comes
 // from some values (take u = π). So an equation between polynomials holds on the
-// whole class exactly when it is an identity in the variables.
+// whole class exactly when it is an identity in the variables. A family of the
+// user's own is in family.go.
 
 import (
 	"cmp"
@@ -89,6 +90,10 @@ func (c *checker) leadingTo(root int) []int {
 
 // parametrise gives each allowed move of each copy its chance.
 func (c *checker) parametrise() {
+	if c.Class == familyClass {
+		c.nameEntries()
+		return
+	}
 	for n := range c.Copies {
 		for i, targets := range c.allowed {
 			for _, j := range targets {

@@ -34,16 +34,20 @@ func (s stop) transitions() (all []transition) {
 	return all
 }
 
+// possible says whether the chains of the class can step from i to j.
+func (c *checker) possible(i, j int) bool {
+	return c.chance[0][i][j] != nil || i == j && c.Class != familyClass
+}
+
 func (c *checker) checkRule() error {
-	forbidden := func(t transition) bool { return t.from != t.to && c.chance[t.copy][t.from][t.to] == nil }
+	forbidden := func(t transition) bool { return !c.possible(t.from, t.to) }
 	var stops []stop // those that can happen, which they then do on every chain of the class
 	byTime, latest := map[int][]stop{}, 0
 	for _, s := range c.Stops {
 		if slices.ContainsFunc(s.transitions(), forbidden) {
 			c.result.Impossible++
 		} else if s.weight.Sign() > 0 {
-			s.scaled = new(big.Int).Quo(c.denominator, s.weight.Denom())
-			s.scaled.Mul(s.scaled, s.weight.Num())
+			s.scaled = whole(s.weight, c.denominator)
 			stops, byTime[s.time()], latest = append(stops, s), append(byTime[s.time()], s), max(latest, s.time())
 		}
 	}
@@ -65,6 +69,7 @@ func (c *checker) checkRule() error {
 			return cmp.Or(c.refute(byTime[time], 10_000), error(biased(time)))
 		}
 	}
+	c.result.Rule = c.export(stops)
 	return nil
 }
 
@@ -82,9 +87,9 @@ func (c *checker) checkTotals(stops []stop) error {
 		accumulate(at, history(s), s.scaled)
 	}
 	for _, s := range stops {
-		total, whole := new(big.Int), history(s)
+		total, all := new(big.Int), history(s)
 		for t := range s.time() + 1 {
-			if weight, ok := at[whole[:t*c.Copies]]; ok {
+			if weight, ok := at[all[:t*c.Copies]]; ok {
 				total.Add(total, weight)
 			}
 		}
@@ -99,27 +104,50 @@ func (c *checker) checkTotals(stops []stop) error {
 // A polynomial holds the terms whose coefficients are not zero.
 type polynomial map[monomial]*big.Int
 
-// add adds sign·f·q to p. A nil f is the chance of a move that is not allowed: 0.
-func (p polynomial) add(q polynomial, f factor, sign int64) {
+// addProduct adds q·f to p.
+func (p polynomial) addProduct(q polynomial, f formula) {
+	x := new(big.Int)
+	for _, t := range f {
+		for m, coefficient := range q {
+			accumulate(p, m.times(t.factor), x.Mul(coefficient, t.coefficient))
+		}
+	}
+}
+
+// signed is a chance with a sign. A nil f is the chance of a step that is not allowed: 0.
+func signed(sign int64, f factor) formula {
 	if f == nil {
-		return
+		return nil
 	}
-	for m, coefficient := range q {
-		accumulate(p, m.times(f), new(big.Int).Mul(coefficient, big.NewInt(sign)))
+	return formula{{f, big.NewInt(sign)}}
+}
+
+// shorthands gives each hold a variable, and says what those stand for. In a family
+// the entries have variables already.
+func (c *checker) shorthands() (holds [maxCopies][maxStates]factor, meanings map[int]formula) {
+	if c.Class == familyClass {
+		return holds, c.entries // times their scale, which the stops of one time all have alike
 	}
+	meanings = map[int]formula{}
+	for n := range c.Copies {
+		for i := range c.States {
+			hold := c.variable("hold", i)
+			if c.Class == "distinct" {
+				hold = c.variable("hold", n*c.States+i)
+			}
+			holds[n][i], meanings[hold] = factor{hold}, signed(+1, factor{})
+			for _, move := range c.chance[n][i] {
+				meanings[hold] = append(meanings[hold], signed(-1, move)...)
+			}
+		}
+	}
+	return holds, meanings
 }
 
 // balances says whether the stops of one time balance on every chain of the class.
 func (c *checker) balances(stops []stop) (bool, error) {
 	// A hold is a variable at first, so that what can cancel does so before it is expanded.
-	chains := 1
-	if c.Class == "distinct" {
-		chains = c.Copies
-	}
-	var holds []int // by chain, then state
-	for n := range chains * c.States {
-		holds = append(holds, c.variable("hold", n))
-	}
+	holds, meanings := c.shorthands()
 	f := make([]polynomial, c.States)
 	for j := range f {
 		f[j] = polynomial{}
@@ -128,7 +156,7 @@ func (c *checker) balances(stops []stop) (bool, error) {
 		var product factor
 		for _, t := range s.transitions() {
 			if t.from == t.to {
-				product = append(product, holds[t.copy%chains*c.States+t.from])
+				product = append(product, holds[t.copy][t.from]...)
 			}
 			product = append(product, c.chance[t.copy][t.from][t.to]...)
 		}
@@ -137,11 +165,11 @@ func (c *checker) balances(stops []stop) (bool, error) {
 	for j := range c.States {
 		net := polynomial{} // the flow into j less the flow out, under the first copy's chain
 		for i := range c.States {
-			net.add(f[i], c.chance[0][i][j], +1)
-			net.add(f[j], c.chance[0][j][i], -1)
+			net.addProduct(f[i], signed(+1, c.chance[0][i][j]))
+			net.addProduct(f[j], signed(-1, c.chance[0][j][i]))
 		}
-		for n, hold := range holds {
-			if err := c.eliminate(net, hold, c.chance[n/c.States][n%c.States][:c.States]); err != nil {
+		for _, v := range slices.Sorted(maps.Keys(meanings)) {
+			if err := c.eliminate(net, v, meanings[v]); err != nil {
 				return false, err
 			}
 		}
@@ -152,33 +180,28 @@ func (c *checker) balances(stops []stop) (bool, error) {
 	return true, nil
 }
 
-// eliminate replaces a hold by 1 less the moves, from its highest power down. It
-// leaves the power that all terms share: a hold is not zero, so that factor cannot
+// eliminate replaces a hold or an entry by its meaning, from its highest power down.
+// It leaves the power that all terms share: that factor is not zero, so it cannot
 // change whether p is, and a rule that waits long would be too large to expand.
-func (c *checker) eliminate(p polynomial, hold int, moves []factor) error {
+func (c *checker) eliminate(p polynomial, v int, meaning formula) error {
 	lowest, highest := byte(255), byte(0)
 	for m := range p {
-		lowest, highest = min(lowest, m[hold]), max(highest, m[hold])
+		lowest, highest = min(lowest, m[v]), max(highest, m[v])
 	}
 	for power := highest; power > lowest; power-- {
-		top := polynomial{} // the terms with this power, each divided by the hold
+		top := polynomial{} // the terms with this power, each divided by the variable
 		for m, coefficient := range p {
-			if m[hold] == power {
-				lower, _ := m.over(factor{hold})
+			if m[v] == power {
+				lower, _ := m.over(factor{v})
 				top[lower] = coefficient
 				delete(p, m)
 			}
 		}
-		if len(p)+len(top)*len(moves) > maxTerms {
-			return fmt.Errorf("%w: a polynomial would pass %d terms", ErrTooLarge, maxTerms)
-		}
-		if err := c.spend(len(p) + 10*len(top)*len(moves)); err != nil {
+		c.work += len(p)
+		if err := c.grow(len(p), len(top)*len(meaning)); err != nil {
 			return err
 		}
-		p.add(top, factor{}, +1)
-		for _, move := range moves {
-			p.add(top, move, -1)
-		}
+		p.addProduct(top, meaning)
 	}
 	return nil
 }

@@ -14,17 +14,21 @@ import (
 
 // A document is a rule or a certificate, open to change.
 type document struct {
-	Format    string          `json:"format"`
-	Version   int             `json:"version"`
-	States    int             `json:"states"`
-	Copies    int             `json:"copies"`
-	Class     string          `json:"class"`
-	Support   [][]int         `json:"support,omitzero"`
-	Stops     []documentStop  `json:"stops,omitzero"`
-	Horizon   int             `json:"horizon,omitzero"`
-	Monomials int             `json:"monomials,omitzero"`
-	Order     []string        `json:"order,omitzero"`
-	Steps     [][]documentRow `json:"steps,omitzero"`
+	Format    string            `json:"format"`
+	Version   int               `json:"version"`
+	States    int               `json:"states"`
+	Copies    int               `json:"copies"`
+	Class     string            `json:"class"`
+	Support   [][]int           `json:"support,omitzero"`
+	Start     []int             `json:"start,omitzero"`
+	Family    [][]string        `json:"family,omitzero"`
+	Point     map[string]string `json:"point,omitzero"`
+	Law       []string          `json:"law,omitzero"`
+	Stops     []documentStop    `json:"stops,omitzero"`
+	Horizon   int               `json:"horizon,omitzero"`
+	Monomials int               `json:"monomials,omitzero"`
+	Order     []string          `json:"order,omitzero"`
+	Steps     [][]documentRow   `json:"steps,omitzero"`
 }
 
 type documentStop struct {
@@ -50,6 +54,9 @@ func (d document) String() string {
 }
 
 func (d document) allows(i, j int) bool {
+	if d.Family != nil {
+		return d.Family[i-1][j-1] != "0"
+	}
 	return i == j || d.Support == nil || slices.ContainsFunc(d.Support, func(e []int) bool { return e[0] == i && e[1] == j })
 }
 
@@ -68,11 +75,11 @@ func tampered(t *testing.T, name string, change func(*document)) verify.Result {
 
 func TestTamperedHeaders(t *testing.T) {
 	other := map[string]string{"polycheck-rule": "polycheck-certificate", "polycheck-certificate": "polycheck-rule"}
-	for _, name := range samples(t, "v1/*") {
+	for _, name := range samples(t, "v?/*") {
 		require.True(t, judge(t, parse(t, sample(t, name)).String()).Valid, "%s must survive the trip untampered", name)
 		tampered(t, name, func(d *document) { d.Format = other[d.Format] })
 		for _, by := range []int{-1, 1} {
-			tampered(t, name, func(d *document) { d.Version += by })
+			tampered(t, name, func(d *document) { d.Version += 2 * by })
 			tampered(t, name, func(d *document) { d.States += by })
 			tampered(t, name, func(d *document) { d.Copies += by })
 			tampered(t, name, func(d *document) { d.Horizon += by })
@@ -82,7 +89,7 @@ func TestTamperedHeaders(t *testing.T) {
 }
 
 func TestTamperedStops(t *testing.T) {
-	for _, name := range samples(t, "v1/rule_*") {
+	for _, name := range samples(t, "v?/rule_*") {
 		for n, s := range parse(t, sample(t, name)).Stops {
 			tampered(t, name, func(d *document) { d.Stops = slices.Delete(d.Stops, n, n+1) })
 			tampered(t, name, func(d *document) { d.Stops = append(d.Stops, s) })

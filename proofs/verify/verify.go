@@ -5,20 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/big"
+	"slices"
+	"strings"
 )
 
 // Limits on a file and on the work of checking it.
 const (
-	maxBytes       = 32 << 20
-	maxStates      = 12
-	maxCopies      = 32
-	maxTransitions = 250 // copies × time, so that an exponent, even plus one, fits in a byte
-	maxDigits      = 1000
-	maxTerms       = 2_000_000
-	maxTrees       = 200_000
-	maxMonomials   = 10_000_000
-	maxExponents   = 200_000_000 // monomials × variables, which is what fills the memory
-	maxWork        = 400_000_000 // in look-ups of a monomial
+	maxBytes        = 32 << 20
+	maxStates       = 12
+	maxCopies       = 32
+	maxTransitions  = 250 // copies × time, so that an exponent, even plus one, fits in a byte
+	maxDigits       = 1000
+	maxTerms        = 2_000_000
+	maxTrees        = 200_000
+	maxMonomials    = 10_000_000
+	maxExponents    = 200_000_000 // monomials × variables, which is what fills the memory
+	maxDegree       = 120         // of a term in a family or its law, so that a product of two fits in a byte
+	maxFamilyDigits = 30
+	maxWork         = 400_000_000 // in look-ups of a monomial
 )
 
 // ErrTooLarge is wrapped by the error for a file past a limit.
@@ -42,6 +47,23 @@ type Result struct {
 	Reason         string          `json:"reason,omitempty"` // why it is not valid
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
 	Impossible     int             `json:"impossible_stops,omitempty"` // stops that leave the support, and so never happen
+	Rule           *Rule           `json:"-"`                          // if it is a valid rule
+}
+
+// A Rule is what a valid rule's file says. Its states count from 0.
+type Rule struct {
+	Class  string
+	Start  []int      // of each copy
+	Steps  [][]bool   // the entries that are positive, holds included; the others are 0
+	Family [][]string // the entries as they are written, in the class "family"
+	Stops  []Stop     // those that can happen
+}
+
+// A Stop says: if the copies have followed Paths, stop with chance Weight and give Output.
+type Stop struct {
+	Paths  [][]int
+	Output int
+	Weight *big.Rat
 }
 
 // Check reads a rule or a certificate and judges it. An error means that there is
@@ -67,9 +89,10 @@ func (r rejection) Error() string { return string(r) }
 
 type checker struct {
 	file
+	family
 	allowed [maxStates][]int                        // the states that each state may move to
 	names   []string                                // the variables
-	chance  [maxCopies][maxStates][maxStates]factor // by copy, from and to; nil for a hold or a move that is not allowed
+	chance  [maxCopies][maxStates][maxStates]factor // by copy, from and to; nil for a step that is not allowed, and for a hold outside a family
 	ctx     context.Context
 	work    int
 	result  Result
@@ -82,12 +105,21 @@ func (c *checker) check(r io.Reader) error {
 	if err := c.validate(); err != nil {
 		return err
 	}
+	if c.Class == familyClass {
+		if err := c.readFamily(); err != nil {
+			return err
+		}
+	}
 	if err := c.readSupport(); err != nil {
 		return err
 	}
 	c.parametrise()
 	if c.Format == ruleFormat {
 		return c.checkRule()
+	}
+	c.result.Kind, c.result.Statement = "certificate", c.statement("no rule", c.Horizon)
+	if c.Class == familyClass {
+		return c.checkFamilyCertificate()
 	}
 	return c.checkCertificate()
 }
@@ -98,6 +130,37 @@ func (c *checker) spend(work int) error {
 		return fmt.Errorf("%w: it takes more than %d steps", ErrTooLarge, maxWork)
 	}
 	return c.ctx.Err()
+}
+
+// grow accounts for making more terms, beside those that are kept.
+func (c *checker) grow(kept, more int) error {
+	if kept+more > maxTerms {
+		return fmt.Errorf("%w: the polynomials would pass %d terms", ErrTooLarge, maxTerms)
+	}
+	return c.spend(10 * more)
+}
+
+func (c *checker) export(stops []stop) *Rule {
+	fromZero := func(states []int) (less []int) {
+		for _, state := range states {
+			less = append(less, state-1)
+		}
+		return less
+	}
+	rule := &Rule{Class: c.Class, Start: fromZero(c.Start), Family: c.Family, Steps: make([][]bool, c.States)}
+	for i := range c.States {
+		for j := range c.States {
+			rule.Steps[i] = append(rule.Steps[i], c.possible(i, j))
+		}
+	}
+	for _, s := range stops {
+		paths := make([][]int, c.Copies)
+		for n, path := range s.Paths {
+			paths[n] = fromZero(path)
+		}
+		rule.Stops = append(rule.Stops, Stop{paths, s.Output - 1, s.weight})
+	}
+	return rule
 }
 
 // statement puts a claim into words.
@@ -114,12 +177,22 @@ func (f *file) statement(subject string, time int) string {
 		chains += ", one for each copy and with a common π,"
 	}
 	entries := "with positive entries"
-	if f.Support != nil {
+	if f.Class == familyClass {
+		entries = "with the rows"
+		for _, row := range f.Family {
+			entries += " (" + strings.Join(strings.Fields(strings.Join(row, ", ")), " ") + ")"
+		}
+		entries += ", where each entry that is not 0 is positive"
+	} else if f.Support != nil {
 		entries = "whose positive entries are the holds and"
 		for _, e := range f.Support {
 			entries += fmt.Sprintf(" %d→%d", e[0], e[1])
 		}
 	}
-	return fmt.Sprintf("%s that watches %s from state 1 and can stop by time %d is an interruptible exact sampler for the class of %s %s",
-		subject, copies, time, chains, entries)
+	start := fmt.Sprint("state ", f.Start[0])
+	if slices.Min(f.Start) != slices.Max(f.Start) {
+		start = "the states " + strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Start), "[]"), " ", ", ")
+	}
+	return fmt.Sprintf("%s that watches %s from %s and can stop by time %d is an interruptible exact sampler for the class of %s %s",
+		subject, copies, start, time, chains, entries)
 }

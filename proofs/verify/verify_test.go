@@ -69,8 +69,8 @@ func TestImportsOnlyTheStandardLibrary(t *testing.T) {
 }
 
 // Files saved by a release must open in every later one: never regenerate these.
-func TestVersion1Samples(t *testing.T) {
-	for _, name := range samples(t, "v1/*") {
+func TestStoredSamples(t *testing.T) {
+	for _, name := range samples(t, "v?/*") {
 		result := judge(t, sample(t, name))
 		assert.True(t, result.Valid, "%s: %s", name, result.Reason)
 	}
@@ -117,7 +117,7 @@ func confirm(t *testing.T, d document, found *verify.Counterexample) {
 				in.Add(in, flow(p, j, i))
 				assert.Equal(t, d.allows(i+1, j+1), p[i][j].Sign() > 0)
 				assert.GreaterOrEqual(t, p[i][j].Sign(), 0)
-				assert.Less(t, p[i][j].Denom().Int64(), int64(100), "the chain is small")
+				assert.True(t, d.Family != nil || p[i][j].Denom().Int64() < 100, "the chain is small")
 				if d.Class == "reversible" {
 					assert.Equal(t, flow(p, i, j).String(), flow(p, j, i).String())
 				}
@@ -287,7 +287,7 @@ func TestMalformedFiles(t *testing.T) {
 		"null":         `"format" must be`,
 		good + good:    "after top-level value",
 
-		edit(good, `"version":1`, `"version":2,"new":0`):            "unknown version 2",
+		edit(good, `"version":1`, `"version":3,"new":0`):            "unknown version 3",
 		edit(good, `"version":1,`, ``):                              `"version" is missing`,
 		edit(good, `"states":2`, `"states":3,"states":2`):           `"states" is given twice`,
 		edit(good, `"states":2`, `"states":3,"States":2`):           `unknown key "States"`,

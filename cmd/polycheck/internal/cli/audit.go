@@ -28,7 +28,7 @@ coin, up to time K, and give the joint law of its time and output in rationals.
   biased         at some time it does not; the first is shown (exit 1)
   undecided      no run stops by time K, or the budget ran out (exit 2)
 
-The verdict is for this chain and this start.
+The verdict is for this chain and this start. With --rule, leave out NAME.
 
 Algorithms:` + algorithmHelp(sampling.Algorithms()) + `
 
@@ -36,7 +36,7 @@ Wrong variants, to see an audit fail:` + algorithmHelp(sampling.Controls()),
 		Example: `  polycheck audit passive-popping weather.csv --horizon 5 --tree
   polycheck audit lovasz-winkler weather.csv --horizon 6 --start snow
   polycheck audit passive-popping/drop-oldest weather.csv --horizon 5 --queue 1`,
-		Args: argsBetween(2, 2),
+		Args: argsBetween(1, 2),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
 				return algorithmNames(all), cobra.ShellCompDirectiveNoFileComp
@@ -48,24 +48,38 @@ Wrong variants, to see an audit fail:` + algorithmHelp(sampling.Controls()),
 	var cfg audit.Config
 	flags.IntVar(&cfg.Horizon, "horizon", 0, "the last time `K`")
 	flags.Int64Var(&cfg.Budget, "budget", audit.DefaultBudget, "the most ticks of the sampler to replay")
-	start := startFlag(cmd)
+	start, rule := startFlag(cmd), ruleFlag(cmd)
 	asJSON := jsonFlag(cmd)
 	requirePositive(cmd, "budget")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		k := slices.Index(algorithmNames(all), args[0])
 		switch {
-		case k < 0:
+		case rule.given() != (len(args) == 1):
+			return usageError(cmd, errors.New("audit needs FILE, and either a sampler's NAME or --rule"))
+		case k < 0 && !rule.given():
 			return fmt.Errorf("unknown algorithm %q: choose from %s", args[0], strings.Join(algorithmNames(all), ", "))
 		case !flags.Changed("horizon"):
 			return usageError(cmd, errors.New("audit needs --horizon, the last time to follow"))
 		case cfg.Horizon < 1 || cfg.Horizon > audit.MaxHorizon:
 			return fmt.Errorf("--horizon must be from 1 to %d, not %d", audit.MaxHorizon, cfg.Horizon)
 		}
-		c, sampler, err := auditSubject(cmd, in, all[k], args[1])
+		var a sampling.Algorithm
+		var c *chain.Chain
+		var err error
+		if rule.given() {
+			a, c, cfg.Start, err = rule.subject(in.chainInput, args[0])
+		} else {
+			a = all[k]
+			c, err = in.load(cmd, a, args[1])
+		}
 		if err != nil {
 			return err
 		}
-		if cfg.Start, err = auditStart(c, sampler, start); err != nil {
+		c, sampler, err := auditSubject(cmd, in, a, c)
+		if err == nil && (cfg.Start == nil || flags.Changed("start")) {
+			cfg.Start, err = auditStart(c, sampler, start)
+		}
+		if err != nil {
 			return err
 		}
 		bar := newProgress(cmd)
@@ -75,10 +89,10 @@ Wrong variants, to see an audit fail:` + algorithmHelp(sampling.Controls()),
 		if bar.done(); err != nil {
 			return err
 		}
-		if report.Verdict == audit.Interruptible && !all[k].Interruptible {
-			note(cmd, args[0]+" is not interruptible in general, though this chain, start and horizon hide its bias")
+		if report.Verdict == audit.Interruptible && !a.Interruptible {
+			note(cmd, a.Name+" is not interruptible in general, though this chain, start and horizon hide its bias")
 		}
-		doc := newAuditDocument(args[0], c.States(), cfg, report)
+		doc := newAuditDocument(a.Name, c.States(), cfg, report)
 		if !*asJSON {
 			doc.print(cmd.OutOrStdout(), report)
 		} else if err := printJSON(cmd, doc); err != nil {
@@ -99,11 +113,7 @@ Wrong variants, to see an audit fail:` + algorithmHelp(sampling.Controls()),
 
 // auditSubject makes the sampler and its chain. Where sample would refuse the
 // chain, an audit goes on, to show what would go wrong.
-func auditSubject(cmd *cobra.Command, in *samplerInput, a sampling.Algorithm, path string) (*chain.Chain, sampling.Sampler, error) {
-	c, err := in.load(cmd, a, path)
-	if err != nil {
-		return nil, nil, err
-	}
+func auditSubject(cmd *cobra.Command, in *samplerInput, a sampling.Algorithm, c *chain.Chain) (*chain.Chain, sampling.Sampler, error) {
 	sampler, err := a.New(c.N(), in.options)
 	if err != nil {
 		return nil, nil, err

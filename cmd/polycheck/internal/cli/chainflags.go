@@ -44,20 +44,20 @@ func chainFlags(cmd *cobra.Command) *chainInput {
 	return in
 }
 
-// values parses --set.
-func (in *chainInput) values(ctx context.Context) (values map[string]poly.Poly, err error) {
+// parseValues reads the settings of a flag such as --set.
+func parseValues(ctx context.Context, flag string, settings []string) (values map[string]poly.Poly, err error) {
 	values = map[string]poly.Poly{}
-	for _, setting := range in.set {
+	for _, setting := range settings {
 		name, text, ok := strings.Cut(setting, "=")
 		name = strings.TrimSpace(name)
 		if !ok {
-			return nil, fmt.Errorf("--set needs NAME=VALUE, as in a=1/3,b=0.2, not %q", setting)
+			return nil, fmt.Errorf("%s needs NAME=VALUE, as in a=1/3,b=0.2, not %q", flag, setting)
 		}
 		if _, repeated := values[name]; repeated {
-			return nil, fmt.Errorf("--set gives %s two values", name)
+			return nil, fmt.Errorf("%s gives %s two values", flag, name)
 		}
 		if values[name], err = poly.Parse(ctx, text); err != nil {
-			return nil, fmt.Errorf("--set %s: %w", setting, err)
+			return nil, fmt.Errorf("%s %s: %w", flag, setting, err)
 		}
 	}
 	return values, nil
@@ -71,7 +71,7 @@ func (in *chainInput) file(cmd *cobra.Command, path string) (*chainfile.File, er
 	}
 	defer source.Close() //nolint:errcheck // only read
 	options := in.options
-	if options.Set, err = in.values(cmd.Context()); err != nil {
+	if options.Set, err = parseValues(cmd.Context(), "--set", in.set); err != nil {
 		return nil, err
 	}
 	if options.Name = path; path == "-" {

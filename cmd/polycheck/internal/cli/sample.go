@@ -35,7 +35,7 @@ Algorithms:` + algorithmHelp(sampling.Algorithms()),
 		Args: argsBetween(1, 1),
 	}
 	in, flags := samplerFlags(cmd), cmd.Flags()
-	name := algorithmFlag(cmd, sampling.Algorithms())
+	name, rule := algorithmFlag(cmd, sampling.Algorithms()), ruleFlag(cmd)
 	var run sampling.Run
 	flags.IntVarP(&run.Count, "count", "n", 1, "the number of samples")
 	flags.Int64Var(&run.MaxSteps, "max-steps", 0, "abandon a run after `K` ticks, and start another")
@@ -50,7 +50,12 @@ Algorithms:` + algorithmHelp(sampling.Algorithms()),
 		if err != nil {
 			return err
 		}
-		c, err := in.load(cmd, a, args[0])
+		var c *chain.Chain
+		if rule.given() {
+			a, c, run.Start, err = rule.subject(in.chainInput, args[0])
+		} else {
+			c, err = in.load(cmd, a, args[0])
+		}
 		if err != nil {
 			return err
 		}

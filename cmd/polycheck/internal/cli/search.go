@@ -1,75 +1,100 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/polycheck/polycheck/proofs/search"
-	"github.com/polycheck/polycheck/proofs/verify"
 )
 
 func init() { register(searchCommand) }
 
 // A searchRun is one use of the search command.
 type searchRun struct {
-	cmd     *cobra.Command
-	problem search.Problem
-	budget  int
-	support string
-	output  *output
-	input   *chainInput
-	asJSON  *bool
-	bar     *progress
+	cmd             *cobra.Command
+	problem         search.Problem
+	budget          int
+	support, family string
+	point           []string
+	start           *startNames
+	names           stateNames
+	output          *output
+	input           *chainInput
+	asJSON          *bool
+	bar             *progress
 }
 
 func searchCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "search N",
+		Use:     "search [N]",
 		GroupID: groupProofs,
 		Short:   "Decide whether a sampler exists, with a rule or a certificate",
 		Long: `Decide whether some rule that watches M copies of an unknown chain on N states,
-all started in state 1, can stop by time K and is interruptible and exact. The
-answer comes from a linear system, not from the theorems, and is checked as
-"verify" would check it: a rule, or a certificate that there is none. If a
-budget runs out the answer is undecided.
+started in state 1 or as --start says, can stop by time K and is interruptible
+and exact. The answer comes from a linear system, not from the theorems, and is
+checked as "verify" would check it: a rule, or a certificate that there is none.
+If a budget runs out the answer is undecided.
 
 Without --copies or --horizon it prints a table, up to the one that is given.
 
 Classes: general, all chains; reversible, all reversible chains; distinct, two
-states, where each copy has a chain of its own and they share only π.`,
+states, where each copy has a chain of its own and they share only π. With
+--family the class is a matrix of your own, whose entries are polynomials in
+parameters, wherever those that are not 0 are positive.`,
 		Example: `  polycheck search 3                          a table of what is possible
   polycheck search 3 --copies 3 --horizon 2   a rule
   polycheck search 3 --copies 2 --horizon 8 -o none.json
   polycheck search 4 --class reversible
-  polycheck search 4 --support ring.edges     chains that keep to a graph`,
-		Args: argsBetween(1, 1),
+  polycheck search 4 --support ring.edges     chains that keep to a graph
+  polycheck search --family queue.csv --start 1,3`,
+		Args: argsBetween(0, 1),
 	}
-	r := &searchRun{cmd: cmd, input: chainFlags(cmd), asJSON: jsonFlag(cmd)}
+	r := &searchRun{cmd: cmd, input: chainFlags(cmd), start: startFlag(cmd), asJSON: jsonFlag(cmd)}
 	flags := cmd.Flags()
 	flags.IntVar(&r.problem.Copies, "copies", 0, "the number `M` of copies watched")
 	flags.IntVar(&r.problem.Horizon, "horizon", 0, "the time `K` by which the rule can stop")
 	flags.StringVar((*string)(&r.problem.Class), "class", string(search.General), "general, reversible or distinct")
 	flags.StringVar(&r.support, "support", "", "a graph or chain `FILE` whose edges are the allowed moves; holds are always allowed")
+	flags.StringVar(&r.family, "family", "", "a chain `FILE` whose entries are polynomials in parameters")
+	flags.StringSliceVar(&r.point, "point", nil, "values such as `a=1/3,b=1/4` that make the family's entries positive")
 	r.output = outputFlag(cmd, "save the rule or the certificate in this `FILE`")
 	flags.IntVar(&r.budget, "budget", 0, fmt.Sprintf("the most monomials to list (default %d; %d for a whole table)", search.MaxMonomials, search.TableBudget))
-	cmd.RunE = func(_ *cobra.Command, args []string) error { return r.run(args[0]) }
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return r.run(args) }
 	return cmd
 }
 
-func (r *searchRun) run(arg string) (err error) {
-	p, given := &r.problem, r.cmd.Flags().Changed
-	if p.States, err = parseN(arg, 2, search.MaxStates); err != nil {
-		return err
+// readClass settles the states and the class.
+func (r *searchRun) readClass(args []string) (err error) {
+	given := r.cmd.Flags().Changed
+	if len(args) > 0 {
+		if r.problem.States, err = parseN(args[0], 2, search.MaxStates); err != nil {
+			return err
+		}
 	}
-	table := !given("copies") || !given("horizon")
+	switch r.names = numerals(r.problem.States); {
+	case given("family") && (given("support") || given("class")):
+		return usageError(r.cmd, errors.New("--family is the whole class, so it takes neither --support nor --class"))
+	case given("family"):
+		return r.readFamily()
+	case given("point"):
+		return usageError(r.cmd, errors.New("--point needs --family"))
+	case given("support"):
+		return r.readSupport()
+	case given("undirected"):
+		return usageError(r.cmd, errors.New("--undirected needs --support"))
+	case len(args) == 0:
+		return usageError(r.cmd, errors.New("search needs N, --support or --family"))
+	}
+	return nil
+}
+
+func (r *searchRun) run(args []string) (err error) {
+	p, given := &r.problem, r.cmd.Flags().Changed
+	table := !given("copies") && len(*r.start) < 2 || !given("horizon")
 	switch {
 	case table && given("output"):
 		return usageError(r.cmd, errors.New("-o saves one answer, so it needs both --copies and --horizon"))
@@ -77,24 +102,28 @@ func (r *searchRun) run(arg string) (err error) {
 		return fmt.Errorf("a table needs a --horizon of at least 1, not %d", p.Horizon)
 	case given("budget") && (r.budget < 1 || r.budget > search.MaxMonomials):
 		return fmt.Errorf("--budget must be from 1 to %d, not %d", search.MaxMonomials, r.budget)
-	case given("undirected") && !given("support"):
-		return usageError(r.cmd, errors.New("--undirected needs --support"))
 	}
-	if !given("copies") {
+	if err := r.readClass(args); err != nil {
+		return err
+	}
+	switch {
+	case given("copies"):
+	case len(*r.start) > 1:
+		p.Copies = len(*r.start)
+	case p.Class == search.Distinct:
+		p.Copies = 4
+	default:
 		p.Copies = p.States
-		if p.Class == search.Distinct {
-			p.Copies = 4
-		}
 	}
 	if !given("horizon") {
 		p.Horizon = max(p.States, 4)
-		if given("support") { // on a path, a rule must go to the far end and back
+		if given("support") || given("family") { // on a path, a rule must go to the far end and back
 			p.Horizon = max(2*p.States-2, 4)
 		}
-		p.Horizon = min(p.Horizon, max(1, search.MaxTransitions/max(1, p.Copies)))
+		p.Horizon = min(p.Horizon, max(1, p.MostTransitions()/max(1, p.Copies)))
 	}
-	if given("support") {
-		if p.Support, err = r.readSupport(); err != nil {
+	if given("start") && 0 < p.Copies && p.Copies <= search.MaxCopies {
+		if p.Start, err = r.start.states(r.names, p.Copies); err != nil {
 			return err
 		}
 	}
@@ -111,51 +140,13 @@ func (r *searchRun) run(arg string) (err error) {
 	return r.single()
 }
 
-// readSupport numbers the file's states by their names if those are 1 to N, and
-// otherwise in the file's order.
-func (r *searchRun) readSupport() ([]search.Edge, error) {
-	f, err := r.input.file(r.cmd, r.support)
-	if err != nil {
-		return nil, err
-	}
-	if len(f.States) != r.problem.States {
-		return nil, fmt.Errorf("%s has %d states, but N is %d", r.support, len(f.States), r.problem.States)
-	}
-	var numerals, legend []string
-	for i, name := range f.States {
-		numerals, legend = append(numerals, strconv.Itoa(i+1)), append(legend, fmt.Sprintf("%d is %q", i+1, name))
-	}
-	names := numerals
-	if slices.ContainsFunc(f.States, func(name string) bool { return !slices.Contains(numerals, name) }) {
-		names = f.States
-		note(r.cmd, "state "+strings.Join(legend, ", "))
-	}
-	edges := []search.Edge{} // not nil, which would allow every move
-	for _, e := range f.Edges() {
-		edges = append(edges, search.Edge{From: slices.Index(names, f.States[e.From]), To: slices.Index(names, f.States[e.To])})
-	}
-	return edges, nil
-}
-
 func (r *searchRun) options() search.Options {
 	return search.Options{Budget: r.budget, Progress: r.bar.report}
 }
 
-// check has package verify judge an answer, from the very bytes that -o would save.
 func (r *searchRun) check(answer search.Answer) (saved []byte, statement string, err error) {
-	var file bytes.Buffer
-	if err := answer.Save(&file); err != nil {
-		return nil, "", err
-	}
 	r.bar.report(0, 0, fmt.Sprintf("M=%d, K=%d: verifying", answer.Copies, answer.Horizon))
-	result, err := verify.Check(r.cmd.Context(), bytes.NewReader(file.Bytes()))
-	if err != nil {
-		return nil, "", fmt.Errorf("the answer could not be checked: %w", err)
-	}
-	if !result.Valid {
-		return nil, "", fmt.Errorf("the search made an invalid %s, which is a fault in polycheck: %s", result.Kind, result.Reason)
-	}
-	return file.Bytes(), result.Statement, nil
+	return verifyAnswer(r.cmd, answer)
 }
 
 func (r *searchRun) single() error {

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,9 +16,13 @@ import (
 const searchShownStops = 64
 
 type searchClaim struct {
-	States  int          `json:"states"`
-	Class   search.Class `json:"class"`
-	Support [][2]int     `json:"support,omitempty"`
+	States  int                 `json:"states"`
+	Class   search.Class        `json:"class"`
+	Support [][2]int            `json:"support,omitempty"`
+	Start   []int               `json:"start,omitempty"`
+	Family  [][]string          `json:"family,omitempty"`
+	Point   map[string]*big.Rat `json:"point,omitempty"`
+	Pi      []*big.Rat          `json:"pi,omitempty"` // if it does not depend on the family's parameters
 }
 
 type searchCell struct {
@@ -34,7 +39,23 @@ func searchCellOf(copies, horizon int, verdict search.Verdict) searchCell {
 }
 
 func (r *searchRun) claim() searchClaim {
-	return searchClaim{r.problem.States, r.problem.Class, r.problem.Pairs()}
+	p := r.problem
+	claim := searchClaim{States: p.States, Class: p.Class, Support: p.Pairs(), Start: p.Starts()}
+	if p.Family != nil {
+		claim.Family, claim.Point, claim.Pi = p.Family.Entries(), p.Family.Point(), p.Family.FixedLaw()
+	}
+	return claim
+}
+
+// printFixedLaw says so if a die will do.
+func (r *searchRun) printFixedLaw(out io.Writer) {
+	var chances []string
+	for _, x := range r.claim().Pi {
+		chances = append(chances, x.RatString())
+	}
+	if chances != nil {
+		printSentence(out, fmt.Sprintf("no copy is needed: π is (%s) for every chain of the family", strings.Join(chances, ", ")))
+	}
 }
 
 func (r *searchRun) printAnswer(a search.Answer, statement string) error {
@@ -53,12 +74,17 @@ func (r *searchRun) printAnswer(a search.Answer, statement string) error {
 		return printJSON(r.cmd, doc)
 	}
 	out := r.cmd.OutOrStdout()
+	r.printFixedLaw(out)
 	switch a.Verdict {
 	case search.Undecided:
 		fmt.Fprintln(out, "undecided:", a.Reason)
 		return nil
 	case search.Impossible:
-		fmt.Fprintf(out, "impossible: exhausted to time %d, by a certificate on %s\n", a.Horizon, words.Count(a.Certificate.Monomials, "monomial", "monomials"))
+		unit := "monomial"
+		if a.Family != nil {
+			unit = "product"
+		}
+		fmt.Fprintf(out, "impossible: exhausted to time %d, by a certificate on %s\n", a.Horizon, words.Count(a.Certificate.Monomials, unit, unit+"s"))
 	case search.Possible:
 		fmt.Fprintf(out, "possible: proved by a rule with %d stops\n\n", len(a.Rule))
 		if err := searchPrintRule(out, a); err != nil {
@@ -114,11 +140,17 @@ func (r *searchRun) printTable(verdicts [][]search.Verdict) error {
 		}
 		return printJSON(r.cmd, doc)
 	}
-	out, support := r.cmd.OutOrStdout(), ""
+	out, class := r.cmd.OutOrStdout(), fmt.Sprint("class ", r.problem.Class)
 	if r.problem.Support != nil {
-		support = ", on the support"
+		class += ", on the support"
+	} else if r.problem.Family != nil {
+		class = "in the family"
 	}
-	fmt.Fprintf(out, "Is there a rule for %d states, class %s%s?\n\n", r.problem.States, r.problem.Class, support)
+	if r.problem.Starts() != nil {
+		class += ", from " + strings.Join(*r.start, ", ")
+	}
+	r.printFixedLaw(out)
+	fmt.Fprintf(out, "Is there a rule for %d states, %s?\n\n", r.problem.States, class)
 	table := words.NewTable(out)
 	table.Align, table.Least = "r", 3
 	fmt.Fprint(table, "  horizon\t")

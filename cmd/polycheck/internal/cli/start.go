@@ -4,8 +4,6 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-
-	"github.com/polycheck/polycheck/chain"
 )
 
 // startNames is the value of --start.
@@ -16,7 +14,7 @@ func startFlag(cmd *cobra.Command) *startNames {
 }
 
 // states gives each copy's first state.
-func (s *startNames) states(c *chain.Chain, copies int) (start []int, err error) {
+func (s *startNames) states(c interface{ States() []string }, copies int) (start []int, err error) {
 	names := *s
 	if len(names) > 1 && len(names) != copies {
 		return nil, fmt.Errorf("--start names %d states, and the number of copies is %d: give one for each, or one for all", len(names), copies)

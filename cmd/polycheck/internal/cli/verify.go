@@ -1,9 +1,14 @@
 package cli
 
 import (
+	"bytes"
+	"context"
 	"fmt"
 	"io"
+	"maps"
 	"math/big"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding"
@@ -11,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/polycheck/polycheck/internal/words"
+	"github.com/polycheck/polycheck/proofs/search"
 	"github.com/polycheck/polycheck/proofs/verify"
 )
 
@@ -26,7 +32,7 @@ arithmetic and with none of the search's code. If it is valid, print the
 statement that it proves. If a rule is biased, print a small chain on which it
 is, with the time, the rule's law and π, and exit with status 1.
 
-A rule lists its stops. Each has a path for every copy, from state 1 at time 0,
+A rule lists its stops. Each has a path for every copy, from time 0 on,
 an output, and the chance of stopping with that output given those paths:
 
   {"format":"polycheck-rule","version":1,"states":2,"copies":2,"class":"general",
@@ -39,7 +45,7 @@ an output, and the chance of stopping with that output given those paths:
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		result, err := verifyFile(cmd, args[0])
+		result, err := readProof(cmd, args[0], verify.Check)
 		if err != nil {
 			return err
 		}
@@ -59,18 +65,34 @@ an output, and the chance of stopping with that output given those paths:
 	return cmd
 }
 
-func verifyFile(cmd *cobra.Command, path string) (verify.Result, error) {
+// readProof hands the text of a rule or a certificate to what verifies it.
+func readProof[Result any](cmd *cobra.Command, path string, read func(context.Context, io.Reader) (Result, error)) (result Result, err error) {
 	in, err := openInput(cmd, path)
 	if err != nil {
-		return verify.Result{}, err
+		return result, err
 	}
 	defer func() { _ = in.Close() }() // only read
 	defer working(cmd, "verifying")()
-	result, err := verify.Check(cmd.Context(), transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder())))
-	if err != nil {
+	if result, err = read(cmd.Context(), transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder()))); err != nil {
 		return result, fmt.Errorf("%s: %w", path, err)
 	}
 	return result, nil
+}
+
+// verifyAnswer has package verify judge an answer, from the very bytes that -o would save.
+func verifyAnswer(cmd *cobra.Command, answer search.Answer) (saved []byte, statement string, err error) {
+	var file bytes.Buffer
+	if err := answer.Save(&file); err != nil {
+		return nil, "", err
+	}
+	result, err := verify.Check(cmd.Context(), bytes.NewReader(file.Bytes()))
+	if err != nil {
+		return nil, "", fmt.Errorf("the answer could not be checked: %w", err)
+	}
+	if !result.Valid {
+		return nil, "", fmt.Errorf("the %s that was made is invalid, which is a fault in polycheck: %s", result.Kind, result.Reason)
+	}
+	return file.Bytes(), result.Statement, nil
 }
 
 func verifyPrint(out io.Writer, result verify.Result) error {
@@ -82,6 +104,9 @@ func verifyPrint(out io.Writer, result verify.Result) error {
 	found := result.Counterexample
 	if found == nil {
 		return nil
+	}
+	if len(found.Point) > 0 {
+		fmt.Fprintln(out, words.Wrap("  ", "at "+pointText(found.Point), 4, 80))
 	}
 	table := words.NewTable(out)
 	block := func(label string, rows ...[]*big.Rat) {
@@ -103,6 +128,14 @@ func verifyPrint(out io.Writer, result verify.Result) error {
 	block(fmt.Sprintf("its law at time %d is", found.Time), found.Law)
 	block("but π is", found.Pi)
 	return table.Flush()
+}
+
+func pointText(point map[string]*big.Rat) string {
+	var values []string
+	for _, name := range slices.Sorted(maps.Keys(point)) {
+		values = append(values, name+"="+point[name].RatString())
+	}
+	return strings.Join(values, ", ")
 }
 
 // printSentence prints a long sentence in lines that fit a terminal.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/polycheck/polycheck/internal/words"
 	"github.com/polycheck/polycheck/sampling"
+	"github.com/polycheck/polycheck/sampling/rule"
 	"github.com/polycheck/polycheck/sampling/trajlog"
 )
 
@@ -22,6 +23,7 @@ type watchRun struct {
 	cmd       *cobra.Command
 	log       trajlog.Options
 	algorithm sampling.Algorithm
+	rule      *rule.Rule // if it is the algorithm
 	how       sampling.Watch
 	asJSON    *bool
 	seed      func() uint64
@@ -50,7 +52,7 @@ Algorithms:` + algorithmHelp(passive),
 		Args: argsBetween(1, 1),
 	}
 	r, flags := &watchRun{cmd: cmd, seed: seedFlag(cmd), asJSON: jsonFlag(cmd)}, cmd.Flags()
-	name := algorithmFlag(cmd, passive)
+	name, saved := algorithmFlag(cmd, passive), ruleFlag(cmd)
 	flags.StringSliceVar(&r.log.States, "states", nil, "all the states of the chain, as `A,B,…`")
 	flags.StringSliceVar(&r.log.Columns, "columns", nil, "the columns `ID,TIME,STATE`, by name or number")
 	flags.StringVar(&r.log.Encoding, "encoding", "", "the `encoding` of LOG, such as windows-1252 (default utf-8)")
@@ -66,6 +68,12 @@ Algorithms:` + algorithmHelp(passive),
 		}
 		if len(r.log.States) == 0 {
 			return usageError(cmd, errors.New("--states must list every state of the chain, which a log cannot tell"))
+		}
+		if saved.given() {
+			if r.rule, err = saved.load(r.log.States); err != nil {
+				return err
+			}
+			r.algorithm = r.rule.Algorithm()
 		}
 		source, err := openInput(cmd, args[0])
 		if err != nil {
@@ -129,12 +137,17 @@ func (r *watchRun) watch(source io.Reader) error {
 	if a.Passive && a.Needs&sampling.Reversible != 0 {
 		note(r.cmd, a.Name+" is exact only if the chain is reversible, which a log cannot show")
 	}
+	var rows sampling.Recording = log
+	if r.rule != nil {
+		rows = r.rule.Screen(log)
+		note(r.cmd, "the rule is exact only if "+r.rule.Assumes()+", which a log cannot show")
+	}
 	r.how.Seed = r.seed()
 	// A refusal prints nothing, not even the header.
 	out := sync.OnceValue(func() *sampleWriter {
 		return newSampleWriter(r.cmd, a.Name, r.how.Seed, log.States(), r.how.Trees, *r.asJSON)
 	})
-	for sample, failure := range a.Watch(log, r.how) {
+	for sample, failure := range a.Watch(rows, r.how) {
 		if err = failure; err == nil {
 			err = out().add(sample)
 		}
@@ -143,7 +156,7 @@ func (r *watchRun) watch(source io.Reader) error {
 		}
 	}
 	note(r.cmd, log.Notes()[told:]...)
-	if errors.Is(err, sampling.ErrTooFewCopies) {
+	if errors.Is(err, sampling.ErrTooFewCopies) && r.rule == nil {
 		return r.tooFew(log.Copies())
 	} else if err != nil {
 		return err
