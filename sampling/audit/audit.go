@@ -1,10 +1,3 @@
-// Package audit finds the exact joint law of a sampler's running time and
-// output, by running its own code under every step of the chain and every coin.
-//
-// It replays one tick at a time and merges runs whose memories are equal, so the
-// work grows with the number of memories and not with the number of histories.
-// Weights are rationals in [Law] and [Check], and polynomials in [Symbolic]. A
-// sampler must toss a bounded number of coins in a tick.
 package audit
 
 import (
@@ -22,8 +15,10 @@ import (
 const (
 	// MaxHorizon is the last time that an audit can reach.
 	MaxHorizon = 2000
-	// MaxStates is the size of the largest chain that it takes.
+	// MaxStates is the size of the largest chain that it takes. A node has a byte for a state.
 	MaxStates = 200
+	// MaxCoins is the most that a sampler may toss in one tick.
+	MaxCoins = 1000
 	// DefaultBudget lasts some tens of seconds. It counts replays, each of one tick
 	// from one memory; one with a long memory or long numbers counts as several.
 	DefaultBudget = 30_000_000
@@ -35,6 +30,10 @@ const (
 
 // ErrBudget reports an audit that grew too large before it reached its horizon.
 var ErrBudget = job.Limit("the audit ran out of its budget")
+
+// ErrCoins is the [ErrBudget] of a sampler that may toss coins without end, which no
+// horizon or budget can mend.
+var ErrCoins = fmt.Errorf("%w of %d coins in one tick: spread them over ticks", ErrBudget, MaxCoins)
 
 // A Config says how far and how finely to audit.
 type Config struct {
@@ -64,31 +63,28 @@ type Stop[W any] struct {
 // Law returns the law of time and output up to the horizon, on c or, for rates,
 // on its uniformised chain. With [ErrBudget] it returns the times it completed.
 func Law(ctx context.Context, s sampling.Sampler, c *chain.Chain, cfg Config) (law []Stop[*big.Rat], err error) {
-	err = runNumeric(ctx, s, c.Uniformised(), cfg, func(t tick[*big.Int]) { law = appendStops(law, t, fraction) })
+	f, err := newNumeric(s, c.Uniformised(), cfg)
+	if err != nil {
+		return nil, err
+	}
+	err = f.run(ctx, cfg, func(t tick[*big.Int]) { law = appendStops(law, t, fraction) })
 	return law, err
 }
 
 func fraction(num, den *big.Int) *big.Rat { return new(big.Rat).SetFrac(num, den) }
 
-func runNumeric(ctx context.Context, s sampling.Sampler, c *chain.Chain, cfg Config, report func(tick[*big.Int])) error {
+func newNumeric(s sampling.Sampler, c *chain.Chain, cfg Config) (*flow[*big.Int], error) {
 	if err := checkStates(c.N()); err != nil {
-		return err
+		return nil, err
 	}
 	targets, weights, den := wholeRows(c)
 	r, err := newReplayer(s, targets, cfg)
-	if err != nil {
-		return err
-	}
-	f := flow[*big.Int]{replayer: r, ring: new(integers), weights: weights, stepDen: den}
-	return f.run(ctx, cfg.Horizon, func(t tick[*big.Int]) {
-		report(t)
-		cfg.progress(t.time, len(t.nodes))
-	})
+	return &flow[*big.Int]{replayer: r, ring: new(integers), weights: weights, stepDen: den}, err
 }
 
 func checkStates(n int) error {
 	if n > MaxStates {
-		return fmt.Errorf("an audit takes chains of up to %d states, and this has %d", MaxStates, n)
+		return job.Limit("an audit takes chains of up to %d states, and this has %d", MaxStates, n)
 	}
 	return nil
 }

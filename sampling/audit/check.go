@@ -1,9 +1,11 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"math/big"
 
 	"github.com/polycheck/polycheck/chain"
@@ -11,7 +13,7 @@ import (
 	"github.com/polycheck/polycheck/sampling"
 )
 
-// A Verdict is the outcome of [Check], on one chain from one start.
+// A Verdict says whether a sampler is interruptible, on one chain from one start.
 type Verdict string
 
 const (
@@ -36,6 +38,11 @@ type Report struct {
 	Memories int
 	// AllTimes reports that an Interruptible verdict holds past the horizon too.
 	AllTimes bool
+
+	Exactness Exactness
+	// Excess is an output that refutes exactness: it has at least the chance Got.
+	// Without one, a sampler is refuted because a run may never stop.
+	Excess *Outcome
 }
 
 // A Bias is a time at which the output has the wrong law.
@@ -46,7 +53,7 @@ type Bias struct {
 	Outcomes []Outcome
 }
 
-// An Outcome sets an output's probability, given the time, beside what it should be.
+// An Outcome sets an output's probability beside what it should be.
 type Outcome struct {
 	State     int
 	Tree      []int
@@ -56,18 +63,23 @@ type Outcome struct {
 // Check compares the law of a sampler's output, given each time up to the
 // horizon, with the stationary law of c and, if cfg.Trees, with its tree law.
 // For a sampler with a fixed root, that is the tree law given the root.
+// A sampler that is seen to break its contract gives [ErrContract].
 func Check(ctx context.Context, s sampling.Sampler, c *chain.Chain, cfg Config) (*Report, error) {
-	if err := checkStates(c.N()); err != nil {
+	c = c.Uniformised()
+	f, err := newNumeric(s, c, cfg)
+	if err != nil {
 		return nil, err
 	}
-	c = c.Uniformised()
 	want, err := newTarget(ctx, s, c, cfg.Trees)
 	if err != nil {
 		return nil, err
 	}
 	report := &Report{Verdict: Undecided, Stopped: new(big.Rat)}
 	seen := map[string]bool{}
-	err = runNumeric(ctx, s, c, cfg, func(t tick[*big.Int]) {
+	seed := maphash.MakeSeed()
+	fields := fingerprint(seed, s)
+	f.wary = true
+	err = f.run(ctx, cfg, func(t tick[*big.Int]) {
 		known := len(report.Law)
 		report.Law = appendStops(report.Law, t, fraction)
 		report.Reached, report.Memories = t.time, max(report.Memories, len(t.nodes))
@@ -100,6 +112,12 @@ func Check(ctx context.Context, s sampling.Sampler, c *chain.Chain, cfg Config) 
 		// no others. The bias at time t is then u·A^(t-1)·v for a matrix of size d,
 		// and by Cayley and Hamilton is always 0 if it is for t = 1, …, d.
 		report.AllTimes = len(seen) < cfg.Horizon || report.Stopped.Cmp(big.NewRat(1, 1)) == 0
+	}
+	if err := cmp.Or(report.judgeExactness(ctx, f.replayer, c, want), f.repeatLate()); err != nil {
+		return nil, err
+	}
+	if fingerprint(seed, s) != fields {
+		return nil, breach("its own fields changed as it ran: keep all that changes in the memory")
 	}
 	return report, nil
 }
@@ -154,12 +172,18 @@ func treeWeight(ctx context.Context, c *chain.Chain, root int) (*big.Rat, error)
 	return fraction(det, new(big.Int).Exp(den, big.NewInt(int64(c.N())), nil)), nil
 }
 
-// bias tests the stops of one time, whose probabilities add up to mass.
-func (t *target) bias(stops []Stop[*big.Rat], mass *big.Rat) *Bias {
-	var states, trees []Outcome
+// noStates gives each state, with no chance so far.
+func (t *target) noStates() (states []Outcome) {
 	for i, want := range t.roots {
 		states = append(states, Outcome{State: i, Got: new(big.Rat), Want: want})
 	}
+	return states
+}
+
+// bias tests the stops of one time, whose probabilities add up to mass.
+func (t *target) bias(stops []Stop[*big.Rat], mass *big.Rat) *Bias {
+	var trees []Outcome
+	states := t.noStates()
 	for _, stop := range stops {
 		got := new(big.Rat).Quo(stop.Probability, mass)
 		states[stop.State].Got.Add(states[stop.State].Got, got)

@@ -29,6 +29,9 @@ type flow[W any] struct {
 	// wanted, if not nil, holds for each time the only nodes worth following.
 	wanted []map[string]bool
 
+	idle      map[string]string // remembers idleKey
+	idleBytes int
+
 	next, stops layer[W]
 	digits      int       // the bytes in a numerator
 	coinDen     *big.Int  // common to the coins met in this tick
@@ -70,10 +73,11 @@ type numerator[W any] struct {
 }
 
 // run reports each time from 0 to the horizon.
-func (f *flow[W]) run(ctx context.Context, horizon int, report func(tick[W])) error {
+func (f *flow[W]) run(ctx context.Context, cfg Config, report func(tick[W])) error {
+	horizon := cfg.Horizon
 	one, den := f.ring.whole(big.NewInt(1)), big.NewInt(1)
 	f.prefix = make([]W, len(f.from)+1)
-	f.prefix[0] = one
+	f.prefix[0], f.idle = one, map[string]string{}
 	tickDen := new(big.Int).Exp(f.stepDen, big.NewInt(int64(len(f.from))), nil)
 	for time := 0; time <= horizon; time++ {
 		now := f.next
@@ -93,6 +97,7 @@ func (f *flow[W]) run(ctx context.Context, horizon int, report func(tick[W])) er
 		}
 		slices.SortFunc(done.stops, func(a, b numerator[W]) int { return slices.Compare(a.output, b.output) })
 		report(done)
+		cfg.progress(time, len(done.nodes))
 	}
 	return nil
 }
@@ -118,13 +123,63 @@ func (f *flow[W]) step(ctx context.Context, time int, final bool, before layer[W
 		return checkRoom(len(into.keys), into.bytes+len(into.keys)*f.digits)
 	}
 	if time == 0 {
-		return f.begin(visit)
+		return f.begin(ctx, visit)
 	}
+	idle := layer[W]{index: map[string]int{}}
 	for i, node := range before.keys {
 		source = before.weights[i]
-		if err := cmp.Or(ctx.Err(), f.expand(ctx, node, final, visit)); err != nil {
+		key, err := f.idleKey(ctx, node, final)
+		if err == nil && key == "" {
+			err = f.expand(ctx, node, final, visit)
+		} else if err == nil && !final {
+			sum := idle.at([]byte(key))
+			*sum = f.ring.addMul(*sum, source, f.prefix[0])
+		}
+		if err != nil {
 			return err
 		}
+	}
+	return f.drift(ctx, idle)
+}
+
+// idleKey gives a node with its next memory, if the steps have no say in that, or else "".
+func (f *flow[W]) idleKey(ctx context.Context, node string, final bool) (string, error) {
+	key, known := f.idle[node]
+	if known || final || len(f.from) < 2 || f.wanted != nil {
+		return key, nil
+	}
+	ignores, err := f.ignoresSteps(ctx, node)
+	if ignores {
+		key = string(appendInts([]byte(node[:len(f.from)]), f.before.memory))
+	}
+	if f.idleBytes += nodeBytes + len(node) + len(key); f.idleBytes < maxLayerBytes/8 {
+		f.idle[node] = key
+	}
+	return key, err
+}
+
+// drift moves the copies of idle nodes one at a time, and merges after each. That
+// takes about M·N products for a node, where replaying it takes N^M.
+func (f *flow[W]) drift(ctx context.Context, idle layer[W]) error {
+	var key []byte
+	for c := range f.from {
+		moved, unit := &layer[W]{index: map[string]int{}}, f.prefix[0]
+		if c == len(f.from)-1 {
+			moved, unit = &f.next, f.ring.whole(f.coinDen)
+		}
+		for i, node := range idle.keys {
+			source := f.ring.mul(idle.weights[i], idle.weights[i], unit)
+			key = append(key[:0], node...)
+			for k, to := range f.targets[node[c]] {
+				key[c] = byte(to)
+				sum := moved.at(key)
+				*sum = f.ring.addMul(*sum, source, f.weights[node[c]][k])
+				if err := cmp.Or(f.spend(ctx, 1+f.surcharge), checkRoom(len(moved.keys), moved.bytes+len(moved.keys)*f.digits)); err != nil {
+					return err
+				}
+			}
+		}
+		idle = *moved
 	}
 	return nil
 }
@@ -171,11 +226,15 @@ func (f *flow[W]) coinNum(coins *odds) W {
 // appendStops adds the stops of one time to a law, with probabilities made by ratio.
 func appendStops[W, P any](law []Stop[P], t tick[W], ratio func(num W, den *big.Int) P) []Stop[P] {
 	for _, s := range t.stops {
-		stop := Stop[P]{Time: t.time, State: s.output[0], Probability: ratio(s.weight, t.den)}
-		if len(s.output) > 1 {
-			stop.Tree = s.output[1:]
-		}
-		law = append(law, stop)
+		law = append(law, stopOf(t.time, s.output, ratio(s.weight, t.den)))
 	}
 	return law
+}
+
+func stopOf[P any](time int, output []int, probability P) Stop[P] {
+	stop := Stop[P]{Time: time, State: output[0], Probability: probability}
+	if len(output) > 1 {
+		stop.Tree = output[1:]
+	}
+	return stop
 }

@@ -13,6 +13,9 @@ import (
 // is the sum, over the histories that lead to it, of the product of every step
 // of every copy until then.
 func Symbolic(ctx context.Context, s sampling.Sampler, n int, p func(i, j int) poly.Poly, cfg Config) ([]Stop[poly.Poly], error) {
+	if err := checkStates(n); err != nil {
+		return nil, err
+	}
 	targets, weights := make([][]int, n), make([][]poly.Poly, n)
 	for i := range n {
 		for j := range n {
@@ -30,11 +33,10 @@ func Symbolic(ctx context.Context, s sampling.Sampler, n int, p func(i, j int) p
 		return nil, err
 	}
 	var law []Stop[poly.Poly]
-	err = f.run(ctx, cfg.Horizon, func(t tick[poly.Poly]) {
+	err = f.run(ctx, cfg, func(t tick[poly.Poly]) {
 		law = appendStops(law, t, func(num poly.Poly, den *big.Int) poly.Poly {
 			return num.Scale(fraction(big.NewInt(1), den))
 		})
-		cfg.progress(t.time, len(t.nodes))
 	})
 	return law, err
 }
@@ -52,7 +54,7 @@ func (r *replayer) hopeful(ctx context.Context, horizon int) ([]map[string]bool,
 			return checkRoom(len(nodes[time]), len(nodes[time])*len(key))
 		}
 	}
-	if err := r.begin(collect(0)); err != nil {
+	if err := r.begin(ctx, collect(0)); err != nil {
 		return nil, err
 	}
 	for time := 1; time < horizon; time++ {

@@ -33,8 +33,9 @@ func newTape() tape {
 }
 
 func (t *tape) Intn(n int) int {
+	taken := t.choose(n)
 	t.times(1, n)
-	return t.choose(n)
+	return taken
 }
 
 func (t *tape) OneIn(n int) bool {
@@ -47,8 +48,15 @@ func (t *tape) OneIn(n int) bool {
 }
 
 func (t *tape) choose(of int) int {
-	if t.used == len(t.choices) {
+	switch {
+	case of < 1:
+		panic(abort{breach("it tossed a coin with %d sides", of)})
+	case t.used == MaxCoins:
+		panic(abort{ErrCoins})
+	case t.used == len(t.choices):
 		t.choices = append(t.choices, choice{0, of})
+	case t.choices[t.used].of != of:
+		panic(abort{errUnrepeatable})
 	}
 	t.used++
 	return t.choices[t.used-1].taken
@@ -70,9 +78,11 @@ func (t *tape) times(num, den int) {
 	t.odds = t.known[name]
 }
 
+func (t *tape) rewind() { t.used, t.odds = 0, t.certain }
+
 // next rewinds the tape to the next sequence of coins, if there is one.
 func (t *tape) next() bool {
-	t.used, t.odds = 0, t.certain
+	t.rewind()
 	for last := len(t.choices) - 1; last >= 0; last-- {
 		if t.choices[last].taken++; t.choices[last].taken < t.choices[last].of {
 			return true

@@ -28,7 +28,9 @@ coin, up to time K, and give the joint law of its time and output in rationals.
   biased         at some time it does not; the first is shown (exit 1)
   undecided      no run stops by time K, or the budget ran out (exit 2)
 
-The verdict is for this chain and this start. With --rule, leave out NAME.
+It also says whether the output is exact when no run is cut short: proved,
+refuted, or within the chance of not stopping by K. Both answers are for this
+chain and this start. With --rule, leave out NAME.
 
 Algorithms:` + algorithmHelp(sampling.Algorithms()) + `
 
@@ -101,8 +103,10 @@ Wrong variants, to see an audit fail:` + algorithmHelp(sampling.Controls()),
 		switch {
 		case report.Verdict == audit.Biased:
 			return errFalse
+		case report.Limit != nil && len(report.Law) == 0:
+			return fmt.Errorf("%w before any run stopped: try a chain with fewer states or more zeros; --budget allows more replays, but no more space", report.Limit)
 		case report.Limit != nil:
-			return fmt.Errorf("%w, with time %d complete: lower --horizon; --budget allows more replays, but no more space", report.Limit, report.Reached)
+			return fmt.Errorf("%w, with time %d complete: use --horizon %[2]d; --budget allows more replays, but no more space", report.Limit, report.Reached)
 		case report.Verdict == audit.Undecided:
 			return fmt.Errorf("no run stops by time %d, so there is nothing to judge: try a larger --horizon", cfg.Horizon)
 		}

@@ -14,17 +14,20 @@ import (
 )
 
 type auditDocument struct {
-	Algorithm string        `json:"algorithm"`
-	Verdict   audit.Verdict `json:"verdict"`
-	Horizon   int           `json:"horizon"`
-	Reached   int           `json:"reached"`
-	AllTimes  bool          `json:"all_times"`
-	Start     []string      `json:"start,omitempty"`
-	Memories  int           `json:"memories"`
-	Stopped   *auditNumber  `json:"stopped"`
-	Bias      *auditBias    `json:"bias,omitempty"`
-	Law       []auditStop   `json:"law"`
-	Trees     []auditStop   `json:"trees,omitempty"`
+	Algorithm string          `json:"algorithm"`
+	Verdict   audit.Verdict   `json:"verdict"`
+	Horizon   int             `json:"horizon"`
+	Reached   int             `json:"reached"`
+	AllTimes  bool            `json:"all_times"`
+	Start     []string        `json:"start,omitempty"`
+	Memories  int             `json:"memories"`
+	Stopped   *auditNumber    `json:"stopped"`
+	Exactness audit.Exactness `json:"exactness"`
+	Unstopped *auditNumber    `json:"unstopped"`
+	Excess    *auditExcess    `json:"excess,omitempty"`
+	Bias      *auditBias      `json:"bias,omitempty"`
+	Law       []auditStop     `json:"law"`
+	Trees     []auditStop     `json:"trees,omitempty"`
 
 	wholeTrees bool
 }
@@ -54,6 +57,13 @@ type auditOutcome struct {
 	Expected *auditNumber `json:"expected"`
 }
 
+type auditExcess struct {
+	State    string       `json:"state"`
+	Tree     *string      `json:"tree,omitempty"`
+	AtLeast  *auditNumber `json:"at_least"`
+	Expected *auditNumber `json:"expected"`
+}
+
 func newAuditDocument(name string, states []string, cfg audit.Config, r *audit.Report) auditDocument {
 	doc := auditDocument{Algorithm: name, Verdict: r.Verdict, Horizon: cfg.Horizon, Reached: r.Reached, AllTimes: r.AllTimes,
 		Memories: r.Memories, Stopped: (*auditNumber)(r.Stopped), Law: []auditStop{}, wholeTrees: cfg.Trees}
@@ -65,6 +75,10 @@ func newAuditDocument(name string, states []string, cfg audit.Config, r *audit.R
 			return nil
 		}
 		return new(arbor.Tree(tree).Text(states))
+	}
+	doc.Exactness, doc.Unstopped = r.Exactness, (*auditNumber)(new(big.Rat).Sub(big.NewRat(1, 1), r.Stopped))
+	if o := r.Excess; o != nil {
+		doc.Excess = &auditExcess{states[o.State], text(o.Tree), (*auditNumber)(o.Got), (*auditNumber)(o.Want)}
 	}
 	var sum *big.Rat
 	for k, s := range r.Law {
@@ -83,6 +97,23 @@ func newAuditDocument(name string, states []string, cfg audit.Config, r *audit.R
 		}
 	}
 	return doc
+}
+
+// exactness speaks of the output when no run is cut short.
+func (doc auditDocument) exactness() string {
+	switch e := doc.Excess; {
+	case e != nil:
+		what := "state " + e.State
+		if e.Tree != nil {
+			what = "the tree " + *e.Tree
+		}
+		return fmt.Sprintf("exactness refuted: %s has at least %s, and should have %s", what, e.AtLeast, e.Expected)
+	case doc.Exactness == audit.Refuted:
+		return "exactness refuted: a run may never stop"
+	case doc.Exactness == audit.Proved:
+		return "exactness proved: if no run is cut short, the law is right"
+	}
+	return fmt.Sprintf("exactness within %s, the chance that is still unstopped", doc.Unstopped)
 }
 
 // print gives the law, and ends with the verdict, where it will be seen.
@@ -110,6 +141,7 @@ func (doc auditDocument) print(out io.Writer, r *audit.Report) {
 	} else if len(distinct) > 1 {
 		fmt.Fprintf(table, "The copies start in states %s.\n", strings.Join(doc.Start, ", "))
 	}
+	fmt.Fprintln(table, doc.exactness())
 	switch {
 	case doc.Bias != nil:
 		if heading = "state"; doc.Bias.Outcomes[0].Tree != nil {
@@ -124,7 +156,7 @@ func (doc auditDocument) print(out io.Writer, r *audit.Report) {
 	case doc.Verdict == audit.Undecided:
 		fmt.Fprintf(table, "undecided: no run stops by time %d\n", doc.Reached)
 	case doc.AllTimes:
-		fmt.Fprintf(table, "interruptible: at every time, %s\n(proved for this chain and start: the horizon is past the number of memories that can arise)\n", what)
+		fmt.Fprintf(table, "interruptible: at every time, %s\n(proved for this chain and start: every memory arose well within the horizon)\n", what)
 	default:
 		fmt.Fprintf(table, "interruptible: at every time up to %d, %s\n", doc.Reached, what)
 	}
