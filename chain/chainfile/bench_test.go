@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/polycheck/polycheck/chain/chainfile"
 )
 
 func benchmark(b *testing.B, text string, opt options) {
@@ -42,11 +44,24 @@ func BenchmarkFloats500(b *testing.B) {
 	benchmark(b, denseTable(500, func(count, sum int) string { return fmt.Sprintf("%.18e", float64(count)/float64(sum)) }), none)
 }
 
-func BenchmarkEdges5000(b *testing.B) {
-	const n = 5000
+func edgeList(n, reach int) string {
 	var text strings.Builder
+	text.WriteString("from,to,weight\n")
 	for i := range n {
-		fmt.Fprintf(&text, "%d %d 0.4\n%d %d 0.6\n", i, min(i+1, n-1), i, max(i-1, 0))
+		for j := max(0, i-reach); j <= min(i+reach, n-1); j++ {
+			fmt.Fprintf(&text, "%d,%d,%d\n", i, j, 1+(i+7*j)%99)
+		}
 	}
-	benchmark(b, text.String(), edgeFile)
+	return text.String()
+}
+
+func BenchmarkBirthAndDeath20000(b *testing.B) { benchmark(b, edgeList(20000, 1), asCounts) }
+
+func BenchmarkUnweighted500(b *testing.B) {
+	text := edgeList(500, 150)
+	for b.Loop() {
+		f, err := chainfile.Read(b.Context(), strings.NewReader(text), none)
+		require.NoError(b, err)
+		f.Unweighted()
+	}
 }

@@ -95,21 +95,3 @@ func isStochastic(rows []row, columns []int) bool {
 		return !isAbout(sum, 1) && !isAbout(sum, 100)
 	})
 }
-
-// endsInTotals reports whether most rows end in about the sum of their entries.
-func endsInTotals(rows []row, columns []int) bool {
-	last, agree := len(columns)-1, 0
-	for _, r := range rows {
-		if cells := across(r, columns); isAbout(roughSum(cells[:last]), roughSum(cells[last:])) {
-			agree++
-		}
-	}
-	return 2*agree > len(rows)
-}
-
-// isHeadedMatrix reports whether a row heads a square of numbers with fractions
-// in a column, which therefore holds no states.
-func (g *grid) isHeadedMatrix(header, column int) bool {
-	rows, width := g.rows[header+1:], len(g.rows[header].cells)
-	return len(rows) == width && allNumbers(rows, upTo(0, width)) && hasFractions(rows, []int{column})
-}

@@ -6,14 +6,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
+	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/polycheck/polycheck/internal/job"
-	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/poly"
 )
 
@@ -21,8 +19,8 @@ import (
 const (
 	MaxBytes  = 64 << 20
 	MaxStates = 1_000_000
-	MaxEdges  = 5_000_000
-	maxCells  = 26_000_000 // a table of maxSide states, with room for labels
+	MaxEdges  = 5_000_000                     // in a list; a table may be full
+	maxCells  = (maxSide + 4) * (maxSide + 4) // with room for labels and totals
 	maxSide   = 5000
 )
 
@@ -122,6 +120,7 @@ func (o *Options) check() error {
 		{"As", o.As, Kinds()},
 		{"Decimal", o.Decimal, []string{"point", "comma"}},
 		{"Spellings", o.Spellings, []string{"merge", "keep"}},
+		{"Header", o.Header, []string{"yes", "no"}},
 		{"Sequences", o.Sequences, []string{"rows", "columns"}},
 	} {
 		if choice.value != "" && !slices.Contains(choice.allowed, choice.value) {
@@ -130,37 +129,15 @@ func (o *Options) check() error {
 	}
 	switch {
 	case len(o.Columns) > 3 && o.As != Sequence:
-		return fmt.Errorf("--columns takes at most three columns, not %d", len(o.Columns))
+		return job.Advise("%v takes at most three columns, not %d", use("Columns"), len(o.Columns))
 	case o.Sequences != "" && o.As != Sequence:
-		return errors.New("--sequences needs --as sequence")
+		return job.Advise("%v needs %v", use("Sequences"), useAs(Sequence))
 	case o.Undirected && o.As == Sequence:
 		return job.Advise("time runs one way in a sequence: leave out %v", use("Undirected"))
 	case o.Transpose && o.As == Sequence:
-		return errors.New("--transpose would reverse time in a sequence; if each column is a sequence, use --sequences columns")
+		return job.Advise("%v would reverse time in a sequence; if each column is a sequence, use %v", useTranspose, use("Sequences", "columns"))
 	}
 	return nil
-}
-
-// formatOf gives the format that an extension or another name stands for.
-func formatOf(name string) string {
-	switch name = strings.ToLower(strings.TrimPrefix(name, ".")); name {
-	case "csv", "tsv":
-		return "table"
-	case "edgelist", "edge", "ncol":
-		return "edges"
-	case "xlsm":
-		return "xlsx"
-	case "mm", "matrix-market":
-		return "mtx"
-	case "prism", "pexp":
-		return "tra"
-	case "gv":
-		return "dot"
-	}
-	if slices.Contains(Formats(), name) {
-		return name
-	}
-	return ""
 }
 
 func (r *reader) read(source io.Reader) error {
@@ -168,10 +145,16 @@ func (r *reader) read(source io.Reader) error {
 	if r.streams(in) {
 		return r.sequenceText(in, 0)
 	}
-	data, err := io.ReadAll(io.LimitReader(in, MaxBytes+1))
-	if err != nil {
+	var all bytes.Buffer
+	if file, ok := source.(fs.File); ok { // spare the copies of a buffer that grows
+		if info, err := file.Stat(); err == nil {
+			all.Grow(int(min(info.Size(), MaxBytes)) + 2*bytes.MinRead)
+		}
+	}
+	if _, err := all.ReadFrom(io.LimitReader(in, MaxBytes+1)); err != nil {
 		return err
 	}
+	data := all.Bytes()
 	if len(data) > MaxBytes {
 		return job.Limit("the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
@@ -179,120 +162,4 @@ func (r *reader) read(source io.Reader) error {
 		return r.workbook(data)
 	}
 	return r.text(data)
-}
-
-func (r *reader) text(data []byte) error {
-	text, err := decode(data, r.opt.Encoding)
-	if err != nil {
-		return err
-	}
-	if strings.TrimSpace(text) == "" {
-		return errors.New("the file is empty")
-	}
-	if r.opt.Sheet != "" {
-		return errors.New("--sheet is for xlsx workbooks, and this is text")
-	}
-	format := cmp.Or(r.opt.Format, declaredFormat(text), formatOf(filepath.Ext(r.opt.Name)))
-	if format == "mtx" || format == "tra" || format == "dot" {
-		if r.opt.As == Sequence {
-			return fmt.Errorf("a file in %s format holds no sequence: leave out --as sequence", format)
-		}
-		if len(r.opt.Columns) > 0 && format != "dot" {
-			return fmt.Errorf("a file in %s format has no columns to choose: leave out --columns", format)
-		}
-	}
-	switch format {
-	case "mtx":
-		return r.matrixMarket(text)
-	case "tra":
-		return r.prism(text)
-	case "dot":
-		return r.dot(text)
-	case "json":
-		return r.json(text)
-	}
-	g, err := splitText(r.ctx, text)
-	if err != nil {
-		return err
-	}
-	return r.grid(g, format == "edges")
-}
-
-// decode gives a file's text, with every line ended by \n alone.
-func decode(data []byte, encoding string) (string, error) {
-	decoded, err := tabular.Decode(bytes.NewReader(data), encoding)
-	if err != nil {
-		return "", err
-	}
-	var b strings.Builder
-	b.Grow(len(data))
-	_, err = io.Copy(&b, decoded)
-	text := strings.ReplaceAll(strings.ReplaceAll(b.String(), "\r\n", "\n"), "\r", "\n")
-	if err != nil {
-		return "", fmt.Errorf("line %d is not UTF-8 text: name its encoding, as in --encoding windows-1252; "+
-			"a binary or compressed file must first be saved as CSV or xlsx", lineAt(text, len(text)))
-	}
-	if strings.Count(text, "\x00") > len(text)/4 {
-		return "", errors.New("the file is full of NUL bytes: if it is text, name its encoding, as in --encoding utf-16le")
-	}
-	return text, nil
-}
-
-func lineAt(text string, offset int) int {
-	return 1 + strings.Count(text[:min(offset, len(text))], "\n")
-}
-
-var (
-	marketBanner = tabular.Regexp(`(?i)\A%%?MatrixMarket\s`)
-	prismBanner  = tabular.Regexp(`(?i)\A(# *Transitions *\([A-Z]+\)|dtmc|ctmc|mdp)\s*\n\s*\d+ +\d`)
-	dotOpening   = tabular.Regexp(`(?is)\A(\s|//[^\n]*\n|#[^\n]*\n|/\*.*?\*/)*(strict\s+)?(di)?graph(\s+("[^"]*"|[^\s{]+))?\s*\{`)
-	jsonOpening  = tabular.Regexp(`\A(\[\s*)?\{\s*"`)
-)
-
-// declaredFormat recognises the formats that announce themselves.
-func declaredFormat(text string) string {
-	text = strings.TrimSpace(unfenced(text))
-	head := text[:min(len(text), 4096)]
-	switch {
-	case marketBanner().MatchString(head):
-		return "mtx"
-	case prismBanner().MatchString(head):
-		return "tra"
-	case dotOpening().MatchString(head):
-		return "dot"
-	case jsonOpening().MatchString(head), isJSONArray(text):
-		return "json"
-	}
-	return ""
-}
-
-var fence = tabular.Regexp("(?m)^```.*$")
-
-// unfenced blanks the Markdown fences around pasted text.
-func unfenced(text string) string {
-	if !strings.HasPrefix(strings.TrimSpace(text), "```") {
-		return text
-	}
-	return fence().ReplaceAllString(text, "")
-}
-
-// grid reads cells as sequences, as an edge list, or as a matrix.
-func (r *reader) grid(g *grid, isEdgeList bool) error {
-	r.file.style = g.style
-	r.numbers.pointIsSuspect = g.style == byLine && (g.separator == ';' || r.opt.As == Counts)
-	switch {
-	case len(g.rows) == 0:
-		return errors.New("the file has no entries")
-	case r.opt.As == Sequence:
-		return r.sequences(g)
-	case isEdgeList || len(r.opt.Columns) > 0 || g.edgeHeader() >= 0:
-		return r.edgeList(g)
-	case r.opt.Format != "table" && g.looksLikeEdges():
-		r.note("read as an edge list: from, to and any weight")
-		return r.edgeList(g)
-	}
-	if at := g.panelHeader(); at >= 0 {
-		return fmt.Errorf("%s heads a log of observed states: use --as sequence", g.line(g.rows[at]))
-	}
-	return r.table(g)
 }

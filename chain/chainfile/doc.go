@@ -6,7 +6,8 @@
 //
 // [Read] gives a [File]: the states, and the edges with their weights as written,
 // decimals exactly. [File.Graph] takes those weights as they are. [File.Chain]
-// decides whether they are probabilities, counts or rates, and gives a [Reading].
+// decides whether they are probabilities, counts or rates, and gives a [Reading],
+// which [Reading.Write] saves.
 // States count from 0; lines and columns in messages count from 1.
 //
 // # Every cell is accounted for
@@ -17,7 +18,8 @@
 //
 // # Files
 //
-//	chainfile.go   Read, its options, and the choice of format
+//	chainfile.go   Read and its options
+//	format.go      which format a text is in
 //	file.go        File, its errors, and the reader that builds one
 //	number.go      a cell as a weight
 //	states.go      the order and spelling of states
@@ -25,10 +27,13 @@
 //	support.go     its moves alone, unless that would untie its entries
 //	reading.go     a File as a chain
 //	sums.go        rows in whole numbers, and what rounding explains
+//	write.go       a Reading as a file
 //
 //	grid.go        rows of cells, from text.go, typeset.go, latex.go, xlsx.go or json.go
-//	table.go       a grid as a matrix, with layout.go, cells.go, decoration.go and labels.go
+//	table.go       a grid as a matrix, with layout.go, cells.go and labels.go
 //	edges.go       a grid as a list of edges
+//	headings.go    what the names of columns and rows say
+//	margins.go     totals
 //	sequence.go    observed sequences
 //	market.go, prism.go, dot.go   formats that have a specification
 package chainfile

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
@@ -21,56 +22,65 @@ const (
 	maxDOTDepth = 100
 )
 
-// A dotGraph collects the edges of a DOT file, with their attributes.
+type attributes map[string]string
+
+func (a attributes) with(more []*ast.Attr) attributes {
+	merged := attributes{}
+	maps.Copy(merged, a)
+	for _, attr := range more {
+		merged[unquote(attr.Key)] = unquote(attr.Val)
+	}
+	return merged
+}
+
+// A dotGraph collects the edges of a DOT file, as Graphviz would.
 type dotGraph struct {
 	*reader
-	strict bool
-	edges  []dotEdge
-	seen   map[[2]string]int // in a strict graph, the edge between two nodes
-	nodes  []string
-	hidden map[string]bool // nodes that are only the tail of a start arrow
+	*ast.Graph
+	edges []dotEdge
+	seen  map[[3]string]int // the edge with these ends and this key
+	nodes map[string]attributes
 }
 
 type dotEdge struct {
-	from, to   string
-	attributes map[string]string
+	from, to string
+	attributes
+}
+
+// A scope is a graph or a subgraph. One that has a name can be opened again.
+type scope struct {
+	nodes    []string
+	defaults []*ast.Attr // for edges, over those of the scopes around it
+	named    map[string]*scope
 }
 
 func (r *reader) dot(text string) error {
 	if len(text) > maxDOTBytes {
-		return fmt.Errorf("the file is larger than the limit of %d MiB for DOT: give a large chain as an edge list", maxDOTBytes>>20)
+		return job.Limit("the file is larger than the limit of %d MiB for DOT: give a large chain as an edge list", maxDOTBytes>>20)
 	}
-	if nesting(text) > maxDOTDepth {
-		return fmt.Errorf("subgraphs are nested deeper than the limit of %d", maxDOTDepth)
+	depth := 0
+	for _, c := range []byte(text) {
+		if c == '{' {
+			depth++
+		} else if c == '}' && depth > 0 {
+			depth--
+		}
+		if depth > maxDOTDepth {
+			return job.Limit("subgraphs are nested deeper than the limit of %d", maxDOTDepth)
+		}
 	}
-	parsed, err := dot.ParseString(unfenced(text) + "\n")
+	parsed, err := dot.ParseString(text + "\n")
 	if err != nil {
 		return dotError(err)
 	}
 	if len(parsed.Graphs) != 1 {
 		return fmt.Errorf("the file has %d graphs, and must have one", len(parsed.Graphs))
 	}
-	graph := parsed.Graphs[0]
-	r.file.Undirected = !graph.Directed
-	d := &dotGraph{reader: r, strict: graph.Strict, seen: map[[2]string]int{}, hidden: map[string]bool{}}
-	if _, err := d.statements(graph.Stmts, map[string]string{}); err != nil {
+	d, whole := &dotGraph{reader: r, Graph: parsed.Graphs[0], seen: map[[3]string]int{}, nodes: map[string]attributes{}}, &scope{}
+	if err := d.statements(d.Stmts, whole, nil); err != nil {
 		return err
 	}
-	return d.finish()
-}
-
-func nesting(text string) (deepest int) {
-	depth := 0
-	for _, c := range []byte(text) {
-		switch c {
-		case '{':
-			depth++
-			deepest = max(deepest, depth)
-		case '}':
-			depth = max(0, depth-1)
-		}
-	}
-	return deepest
+	return d.finish(whole.nodes)
 }
 
 var dotPosition = tabular.Regexp(`line=(\d+), column=(\d+)|^(\d+):(\d+):`)
@@ -86,188 +96,225 @@ func dotError(err error) error {
 	return fmt.Errorf("line %s, column %s: not valid DOT; a name or a weight such as 1/2 or 1e-3 needs quotes", m[1]+m[3], m[2]+m[4])
 }
 
+var dotEscapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, "\\\n", "", `\n`, " ", `\l`, " ", `\r`, " ")
+
 // unquote gives the text of a DOT identifier, whichever way it is written.
 func unquote(id string) string {
 	switch {
 	case len(id) >= 2 && id[0] == '"':
-		id = strings.NewReplacer(`\"`, `"`, "\\\n", "", `\n`, " ", `\l`, " ", `\r`, " ").Replace(id[1 : len(id)-1])
+		id = dotEscapes.Replace(id[1 : len(id)-1])
 	case len(id) >= 2 && id[0] == '<':
 		id = html.UnescapeString(id[1 : len(id)-1])
 	}
 	return tabular.Clean(id)
 }
 
-func withAttributes(base map[string]string, attributes []*ast.Attr) map[string]string {
-	merged := maps.Clone(base)
-	for _, a := range attributes {
-		merged[unquote(a.Key)] = unquote(a.Val)
-	}
-	return merged
-}
-
-// statements reads a graph or a subgraph, given the default attributes of its
-// edges, and returns its nodes.
-func (d *dotGraph) statements(statements []ast.Stmt, defaults map[string]string) (nodes []string, err error) {
+func (d *dotGraph) statements(statements []ast.Stmt, s *scope, inherited attributes) (err error) {
 	for _, statement := range statements {
-		var named []string
-		switch s := statement.(type) {
+		switch defaults := inherited.with(s.defaults); statement := statement.(type) {
 		case *ast.AttrStmt:
-			if s.Kind == ast.EdgeKind {
-				defaults = withAttributes(defaults, s.Attrs)
+			if statement.Kind == ast.EdgeKind {
+				s.defaults = slices.DeleteFunc(s.defaults, func(old *ast.Attr) bool {
+					return slices.ContainsFunc(statement.Attrs, func(a *ast.Attr) bool { return a.Key == old.Key })
+				})
+				s.defaults = append(s.defaults, statement.Attrs...)
 			}
 		case *ast.NodeStmt:
-			named, err = d.vertex(s.Node, defaults)
-			own := withAttributes(map[string]string{}, s.Attrs)
-			if label, ok := own["label"]; strings.Contains(own["style"], "invis") || ok && label == "" && (own["shape"] == "none" || own["shape"] == "plaintext") {
-				d.hidden[unquote(s.Node.ID)] = true
-			}
+			name := unquote(statement.Node.ID)
+			s.nodes, d.nodes[name] = append(s.nodes, name), d.nodes[name].with(statement.Attrs)
 		case *ast.Subgraph:
-			named, err = d.vertex(s, defaults)
+			_, err = d.vertex(statement, s, defaults)
 		case *ast.EdgeStmt:
-			named, err = d.path(s, defaults)
+			err = d.path(statement, s, defaults)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
-		nodes = append(nodes, named...)
 	}
-	return nodes, d.ctx.Err()
+	return d.ctx.Err()
 }
 
-func (d *dotGraph) vertex(v ast.Vertex, defaults map[string]string) ([]string, error) {
-	if node, ok := v.(*ast.Node); ok {
-		d.nodes = append(d.nodes, unquote(node.ID))
-		return []string{unquote(node.ID)}, nil
+// vertex reads a node or a subgraph within a scope, and returns its nodes.
+func (d *dotGraph) vertex(v ast.Vertex, s *scope, defaults attributes) (nodes []string, err error) {
+	switch v := v.(type) {
+	case *ast.Node:
+		nodes = []string{unquote(v.ID)}
+	case *ast.Subgraph:
+		if s.named == nil {
+			s.named = map[string]*scope{}
+		}
+		name := unquote(v.ID)
+		if name == "" || s.named[name] == nil {
+			s.named[name] = &scope{}
+		}
+		inner, seen := s.named[name], map[string]bool{}
+		err = d.statements(v.Stmts, inner, defaults)
+		inner.nodes = slices.DeleteFunc(inner.nodes, func(node string) (repeated bool) {
+			repeated, seen[node] = seen[node], true
+			return repeated
+		})
+		nodes = slices.Clone(inner.nodes)
 	}
-	nodes, err := d.statements(v.(*ast.Subgraph).Stmts, defaults)
-	slices.Sort(nodes)
-	return slices.Compact(nodes), err
-}
-
-// path reads a -> b -> {c d}, which joins every node of each part to every node of the next.
-func (d *dotGraph) path(s *ast.EdgeStmt, defaults map[string]string) ([]string, error) {
-	attributes := withAttributes(defaults, s.Attrs)
-	tails, err := d.vertex(s.From, defaults)
-	nodes := slices.Clone(tails)
-	for step := s.To; step != nil && err == nil; step = step.To {
-		var heads []string
-		heads, err = d.vertex(step.Vertex, defaults)
-		if len(d.edges)+len(tails)*len(heads) > MaxEdges {
-			return nil, fmt.Errorf("there are more edges than the limit of %d", MaxEdges)
-		}
-		for _, from := range tails {
-			for _, to := range heads {
-				d.join(dotEdge{from, to, attributes})
-			}
-		}
-		nodes, tails = append(nodes, heads...), heads
+	if s.nodes = append(s.nodes, nodes...); len(s.nodes) > MaxEdges {
+		return nil, errTooManyEdges
 	}
 	return nodes, err
 }
 
-func (d *dotGraph) join(e dotEdge) {
-	if d.strict {
-		ends := [2]string{e.from, e.to}
-		if d.file.Undirected {
-			slices.Sort(ends[:])
+// path reads a -> b -> {c d}, which joins every node of each part to every node of the next.
+func (d *dotGraph) path(statement *ast.EdgeStmt, s *scope, defaults attributes) error {
+	all := defaults.with(statement.Attrs)
+	tails, err := d.vertex(statement.From, s, defaults)
+	for step := statement.To; step != nil && err == nil; step = step.To {
+		var heads []string
+		if heads, err = d.vertex(step.Vertex, s, defaults); len(d.edges)+len(tails)*len(heads) > MaxEdges {
+			return errTooManyEdges
 		}
-		if k, repeated := d.seen[ends]; repeated {
-			d.edges[k].attributes = maps.Clone(d.edges[k].attributes)
-			maps.Copy(d.edges[k].attributes, e.attributes)
-			return
+		for _, from := range tails {
+			for _, to := range heads {
+				d.join(dotEdge{from, to, all}, statement.Attrs)
+			}
 		}
-		d.seen[ends] = len(d.edges)
+		tails = heads
+	}
+	return err
+}
+
+// join adds an edge. One that is named again, by its key or in a strict graph,
+// takes the attributes that are written with it, and no later defaults.
+func (d *dotGraph) join(e dotEdge, written []*ast.Attr) {
+	name := [3]string{e.from, e.to, e.attributes["key"]}
+	if !d.Directed {
+		slices.Sort(name[:2])
+	}
+	if d.Strict {
+		name[2] = "any"
+	}
+	if k, repeated := d.seen[name]; repeated {
+		d.edges[k].attributes = d.edges[k].with(written)
+		return
+	}
+	if name[2] != "" {
+		d.seen[name] = len(d.edges)
 	}
 	d.edges = append(d.edges, e)
+}
+
+// drawn leaves out the invisible edges, and the arrows that mark where to start:
+// those from an invisible node that no edge enters.
+func (d *dotGraph) drawn(nodes []string) ([]string, error) {
+	before, entered := len(d.edges), map[string]bool{}
+	d.edges = slices.DeleteFunc(d.edges, func(e dotEdge) bool { return strings.Contains(e.attributes["style"], "invis") })
+	for _, e := range d.edges {
+		entered[e.to], entered[e.from] = true, entered[e.from] || !d.Directed
+		switch headless := d.Directed && e.attributes["arrowhead"] == "none" && e.attributes["dir"] == ""; {
+		case headless && d.nodes[e.to]["shape"] == "point":
+			return nil, fmt.Errorf("the point %s is a choice in state %s, so this is an MDP, which is not a Markov chain", e.to, e.from)
+		case headless:
+			return nil, fmt.Errorf("the edge from %s to %s has no arrowhead: give it dir=none if it runs both ways, or dir=forward", e.from, e.to)
+		case e.to == "":
+			return nil, fmt.Errorf("an edge from %s ends at a node with no name", e.from)
+		}
+	}
+	hidden := func(name string) bool {
+		own := d.nodes[name]
+		label, labelled := own["label"]
+		return !entered[name] && (name == "" || strings.Contains(own["style"], "invis") || labelled && label == "" && isAmong(own["shape"], "none plaintext plain point"))
+	}
+	if d.edges = slices.DeleteFunc(d.edges, func(e dotEdge) bool { return hidden(e.from) }); len(d.edges) < before {
+		d.note("skipped %s, invisible or with an invisible end", words.Count(before-len(d.edges), "edge", "edges"))
+	}
+	return slices.DeleteFunc(nodes, hidden), nil
 }
 
 // annotated finds the weight in the labels "p = 0.5" and, with an action, "0.5:go".
 var annotated = tabular.Regexp(`^\w+ ?= ?([\d.][^=]*)$|^([\d.][^:]*): ?\pL\w*$`)
 
-// finish adds the nodes and edges that are drawn.
-func (d *dotGraph) finish() error {
-	for _, name := range d.nodes {
-		if name != "" && !d.hidden[name] {
-			if _, err := d.state(name); err != nil {
-				return err
-			}
-		}
+func (a attributes) weight(key string) string {
+	if text := a[key]; strings.ContainsAny(text, "=:") {
+		return annotated().ReplaceAllString(text, "$1$2")
 	}
-	before := len(d.edges)
-	d.edges = slices.DeleteFunc(d.edges, func(e dotEdge) bool {
-		return strings.Contains(e.attributes["style"], "invis") || e.from == "" || e.to == "" || d.hidden[e.from] || d.hidden[e.to]
-	})
-	if skipped := before - len(d.edges); skipped > 0 {
-		d.note("skipped %s, invisible or with an invisible end", words.Count(skipped, "edge", "edges"))
+	return a[key]
+}
+
+func (d *dotGraph) finish(nodes []string) error {
+	nodes, err := d.drawn(nodes)
+	for k := 0; k < len(nodes) && err == nil; k++ {
+		_, err = d.state(nodes[k])
+	}
+	if err != nil {
+		return err
 	}
 	key, err := d.weightAttribute()
 	if err != nil {
 		return err
 	}
-	for _, e := range d.edges {
-		if m := annotated().FindStringSubmatch(e.attributes[key]); m != nil {
-			e.attributes[key] = m[1] + m[2]
-		}
-	}
 	d.numbers.cells = func(yield func(string) bool) {
-		for _, e := range d.edges {
-			if !yield(e.attributes[key]) {
-				return
-			}
-		}
+		_ = slices.ContainsFunc(d.edges, func(e dotEdge) bool { return !yield(e.weight(key)) })
 	}
+	// Graphviz draws the arrowheads that dir asks for, and they are what the author means.
+	bothWays := func(e dotEdge) bool {
+		dir := e.attributes["dir"]
+		return dir == "both" || dir == "none" || dir == "" && !d.Directed
+	}
+	d.file.Undirected = !d.Directed && !slices.ContainsFunc(d.edges, func(e dotEdge) bool { return !bothWays(e) })
 	for _, e := range d.edges {
 		from, to := d.index[tabular.StateName(e.from)], d.index[tabular.StateName(e.to)]
-		// Graphviz draws the arrowheads that dir asks for, and they are what the author means.
-		dir := e.attributes["dir"]
-		if dir == "back" {
+		if e.attributes["dir"] == "back" {
 			from, to = to, from
 		}
-		if err := d.add(from, to, e.attributes[key], place{}); err != nil {
+		if err := d.addEdge(from, to, bothWays(e) && !d.file.Undirected, e.weight(key), place{}); err != nil {
 			return err
 		}
-		if (dir == "both" || dir == "none") && from != to && !d.file.Undirected {
-			if err := d.add(to, from, e.attributes[key], place{}); err != nil {
-				return err
-			}
-		}
 	}
-	d.file.orderStates()
+	if !d.listed {
+		d.file.orderStates()
+	}
 	return nil
 }
+
+const (
+	dotWeights = "label weight probability prob p rate count xlabel taillabel headlabel"
+	// dotDrawing are the other attributes of an edge that Graphviz knows, and that may be numbers.
+	dotDrawing = "arrowsize color comment constraint fillcolor fontcolor fontsize head_lp headport id key labelangle labeldistance labelfontsize " +
+		"layer len lp minlen penwidth pos radius samehead sametail showboxes tail_lp tailport tooltip xlp"
+)
 
 // weightAttribute chooses the attribute that holds the weights. To Graphviz,
 // weight is a hint about layout, so it has no claim above label.
 func (d *dotGraph) weightAttribute() (string, error) {
-	used := func(key string) bool {
-		return slices.ContainsFunc(d.edges, func(e dotEdge) bool { return e.attributes[key] != "" })
+	used, numeric := map[string]bool{}, map[string]bool{}
+	for _, e := range d.edges {
+		for key, value := range e.attributes {
+			used[key], numeric[key] = used[key] || value != "", numeric[key] || isNumber(value)
+		}
 	}
 	if names := d.opt.Columns; len(names) > 0 {
-		if len(names) > 1 || !used(names[0]) {
-			return "", errors.New("for DOT, --columns names the one attribute of the edges that holds their weights, such as label")
+		if len(names) > 1 || !used[names[0]] {
+			return "", job.Advise("for DOT, %v names the one attribute of the edges that holds their weights, such as label", use("Columns"))
 		}
 		return names[0], nil
 	}
-	keys := slices.DeleteFunc(strings.Fields("label weight probability prob p rate xlabel taillabel headlabel"), func(key string) bool { return !used(key) })
-	if len(keys) == 0 {
-		return "", nil
+	keys := slices.DeleteFunc(strings.Fields(dotWeights), func(key string) bool { return !used[key] })
+	for _, key := range slices.Sorted(maps.Keys(used)) {
+		isRival := hasWord(key, weightWords+" "+changingWords) && key != "dir" && used[key]
+		if slices.Contains(keys, key) || isAmong(key, dotDrawing) || !isRival && (!numeric[key] || len(keys) > 0) {
+			continue
+		}
+		if len(keys) == 0 && !hasWord(key, weightWords) {
+			return "", job.Advise("is the edges' attribute %s their weight? If so use %v; if not, remove it", key, use("Columns", key))
+		}
+		keys = append(keys, key)
 	}
-	for _, other := range keys[1:] {
+	for k := 1; k < len(keys); k++ {
 		for _, e := range d.edges {
-			if a, b := e.attributes[keys[0]], e.attributes[other]; !d.sameValue(a, b) {
-				return "", fmt.Errorf("the edge from %s to %s has %s=%s and %s=%s: choose the weights with --columns %s or --columns %s",
-					e.from, e.to, keys[0], tabular.Quote(a), other, tabular.Quote(b), keys[0], other)
+			a, b := e.weight(keys[0]), e.weight(keys[k])
+			x, errX := d.numbers.parse(d.ctx, a)
+			if y, errY := d.numbers.parse(d.ctx, b); a != b && (errors.Join(errX, errY) != nil || !d.numbers.poly(x).Equal(d.numbers.poly(y))) {
+				return "", job.Advise("the edge from %s to %s has %s=%s and %s=%s: choose the weights with %v or %v",
+					e.from, e.to, keys[0], tabular.Quote(a), keys[k], tabular.Quote(b), use("Columns", keys[0]), use("Columns", keys[k]))
 			}
 		}
 	}
-	return keys[0], nil
-}
-
-func (d *dotGraph) sameValue(a, b string) bool {
-	if a == b || !isNumber(a) || !isNumber(b) {
-		return a == b
-	}
-	x, errX := d.numbers.parse(d.ctx, a)
-	y, errY := d.numbers.parse(d.ctx, b)
-	return errX == nil && errY == nil && d.numbers.poly(x).Equal(d.numbers.poly(y))
+	return append(keys, "")[0], nil
 }

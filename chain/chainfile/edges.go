@@ -2,82 +2,37 @@ package chainfile
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
 
-// The names that head the columns of an edge list, as tabular.Key gives them.
-const (
-	fromNames = "from source src origin current fromstate statefrom currentstate sourcestate fromnode fromnodeid fromid node1"
-	toNames   = "to target dst dest destination next tostate stateto nextstate targetstate tonode tonodeid toid node2"
-
-	weightNames = "weight weights w probability probabilities prob proba p pr rate rates intensity count counts n " +
-		"freq frequency value percent percentage transitionprobability transitionrate"
-	asideNames = "rownames index id unnamed0 type label name action comment note notes"
-)
-
-// edgeHeader returns the row that names a from and a to column, or -1.
-func (g *grid) edgeHeader() int {
-	for i, r := range g.head() {
-		from, to := tabular.Find(r.cells, fromNames), tabular.Find(r.cells, toNames)
-		if len(from) != 1 || len(to) != 1 {
-			continue
-		}
-		// In a sentence, or as the states of a table, these words head nothing.
-		below := g.rows[min(i+1, len(g.rows)-1)]
-		isTitle := g.separator == ' ' && len(r.cells) != len(below.cells) && (len(r.cells)+1 != len(below.cells) || !isWhole(below.cells[0]))
-		areStates := overlap([]string{r.cells[from[0]], r.cells[to[0]]}, down(g.rows[i+1:], 0)) == 2
-		if !isTitle && !areStates && !g.isHeadedMatrix(i, from[0]) && !g.isHeadedMatrix(i, to[0]) {
-			return i
-		}
-	}
-	return -1
-}
-
 // looksLikeEdges recognises a list with no header whose states are words.
 func (g *grid) looksLikeEdges() bool {
-	if every(down(g.rows, 1), isArrow) {
+	width, head := len(g.rows[0].cells), g.head()
+	if every(down(head, 1), isArrow) {
 		return true
 	}
-	width := len(g.rows[0].cells)
 	if width != 2 && width != 3 || slices.ContainsFunc(g.rows, func(r row) bool { return len(r.cells) != width }) {
 		return false
 	}
 	from, to := down(g.rows, 0), down(g.rows, 1)
 	isName := func(cell string) bool { return isWord(cell) && !isFormula(cell) }
-	// Under a header that we do not know, the origin may be either column.
-	headed := every(g.rows[0].cells, isWord) && isForeign(g.rows[0], g.rows[1:]) && (width == 2 || every(down(g.rows[1:], 2), isNumber))
-	return !headed && every(from, isName) && every(to, isName) && overlap(from, to) > 0 &&
-		(width == 3 && (len(g.rows) > 4 || every(down(g.rows, 2), isNumber)) || width == 2 && len(g.rows) > 2)
+	return every(from[:len(head)], isName) && every(to[:len(head)], isName) && overlap(from, to) > 0 &&
+		(width == 3 && (len(g.rows) > 4 || every(down(head, 2), isNumber)) || width == 2 && len(g.rows) > 2)
 }
 
 func isArrow(cell string) bool { return cell == "->" || cell == "→" }
 
-// edgeColumns are where a list keeps the parts of an edge; weight may be -1.
-type edgeColumns struct {
-	from, to, weight int
-	width            int // of the header, or 0
-}
-
 func (r *reader) edgeList(g *grid) error {
-	header, c, err := r.findEdgeColumns(g)
+	c, rows, err := r.findEdges(g)
 	if err != nil {
 		return err
-	}
-	rows := g.rows[header+1:]
-	if header < 0 {
-		if len(r.opt.Columns) == 0 {
-			if rows, err = r.bareEdges(g); err != nil {
-				return err
-			}
-		}
-		rows = r.withoutHeadings(rows, c)
-	} else {
-		rows = g.withoutRowNames(rows, c.width)
 	}
 	if n := len(rows); n > 1 && isTotal(rows[n-1].filled()[0]) && rows[n-1].cell(c.to) == "" {
 		rows = rows[:n-1]
@@ -86,14 +41,30 @@ func (r *reader) edgeList(g *grid) error {
 	if len(rows) == 0 {
 		return errors.New("the list has no edges")
 	}
+	var header row
+	if c.header >= 0 {
+		header = g.rows[c.header]
+	}
+	kind := directionColumn(header, rows, c)
+	if c.header >= 0 && len(r.opt.Columns) == 0 {
+		if c.weight, err = r.weightColumn(header, rows, c, kind); err != nil {
+			return err
+		}
+	}
 	if g.style != byCell && c.weight >= 0 {
 		r.numbers.cells = cellsOf(rows, []int{c.weight})
 	}
+	bothWays := func(edge row) bool { return runsBothWays(header.cell(kind), edge.cell(kind)) }
+	mixed := kind >= 0 && slices.ContainsFunc(rows, func(edge row) bool { return !bothWays(edge) })
+	r.opt.Undirected = r.opt.Undirected || kind >= 0 && !mixed || slices.ContainsFunc(g.comments, func(c row) bool {
+		return c.line < rows[0].line && undirectedComment().MatchString(strings.Join(c.cells, " "))
+	})
+	r.file.entries = make([]entry, 0, len(rows))
 	for _, row := range rows {
-		if c.width > 0 && len(row.cells) > c.width && !every(row.cells[c.width:], isBlank) {
-			return r.errorAt(row.place(c.width), "the row has more cells than the header's %d", c.width)
+		if width := len(header.cells); width > 0 && len(row.cells) > width && !every(row.cells[width:], isBlank) {
+			return r.errorAt(row.place(width), "the row has more cells than the header's %d", width)
 		}
-		if header >= 0 && row.cell(c.from) == g.rows[header].cell(c.from) && slices.Equal(row.cells, g.rows[header].cells) {
+		if row.cell(c.from) == header.cell(c.from) && slices.Equal(row.cells, header.cells) {
 			return r.errorAt(row.place(0), "the header is repeated: are these two lists?")
 		}
 		from, err := r.stateAt(row.cell(c.from), row.place(c.from))
@@ -104,15 +75,126 @@ func (r *reader) edgeList(g *grid) error {
 		if err != nil {
 			return err
 		}
-		if err := r.add(from, to, row.cell(c.weight), row.place(max(c.weight, 0))); err != nil {
+		if err := r.addEdge(from, to, mixed && bothWays(row), row.cell(c.weight), row.place(max(c.weight, 0))); err != nil {
 			return err
 		}
+	}
+	if r.listed {
+		return nil
 	}
 	if err := r.settleSpellings(); err != nil {
 		return err
 	}
 	r.file.orderStates()
-	return nil
+	return r.dropMargins()
+}
+
+var undirectedComment = tabular.Regexp(`(?i)^[#%] ?(undirected|sym)\b`) // as SNAP and KONECT write
+
+// directionColumn finds the column that says of each edge whether it is directed, or gives -1.
+func directionColumn(header row, rows []row, c edgeColumns) int {
+	for j, name := range header.cells {
+		values := "directed undirected mutual"
+		if isAmong(strings.ToLower(name), "directed undirected bidirectional") {
+			values = "true false yes no 1 0"
+		}
+		if j != c.from && j != c.to && rows[0].cell(j) != "" &&
+			!slices.ContainsFunc(rows, func(r row) bool { return r.cell(j) != "" && !isAmong(strings.ToLower(r.cell(j)), values) }) {
+			return j
+		}
+	}
+	return -1
+}
+
+func runsBothWays(heading, cell string) bool {
+	if strings.EqualFold(heading, "directed") {
+		return isAmong(strings.ToLower(cell), "undirected mutual false no 0")
+	}
+	return isAmong(strings.ToLower(cell), "undirected mutual true yes 1")
+}
+
+// weightColumn finds the weights, or -1, and makes sure that the other columns cannot change the answer.
+func (r *reader) weightColumn(header row, rows []row, c edgeColumns, kind int) (int, error) {
+	names := header.cells
+	others := slices.DeleteFunc(upTo(0, len(names)), func(j int) bool {
+		return j == c.from || j == c.to || j == kind || !slices.ContainsFunc(rows, func(r row) bool { return r.cell(j) != "" })
+	})
+	choice := func(weight ...string) job.Option {
+		return use("Columns", append([]string{names[c.from], names[c.to]}, weight...)...)
+	}
+	weight := -1
+	if k := slices.IndexFunc(others, func(j int) bool { return hasWord(names[j], weightWords) && !hasWord(names[j], changingWords) }); k >= 0 {
+		weight = others[k]
+		others = slices.Delete(others, k, k+1)
+	}
+	for _, j := range others {
+		name, cells := names[j], down(rows, j)
+		isIndex := hasWord(name, indexWords) && (tabular.Key(name) != "label" || !every(cells, isNumber)) || name == "" && j == 0
+		switch {
+		case hasWord(name, changingWords) && weight < 0:
+			return 0, r.errorAt(header.place(j), "%s may change what the edges mean; to ignore it, use %v", tabular.Quote(name), choice())
+		case weight < 0 && !isIndex && !hasWord(name, labelWords):
+			return 0, r.errorAt(header.place(j), "is %s the weight? If so use %v; for no weights, %v", tabular.Quote(name), choice(name), choice())
+		case weight < 0 || hasWord(name, labelWords) || isIndex && distinct(cells):
+		case hasWord(name, weightWords) && !hasWord(name, changingWords):
+			return 0, r.errorAt(header.place(j), "which is the weight? Use %v or %v", choice(names[weight]), choice(name))
+		case hasWord(name, changingWords) || hasWord(name, "unit units per") && len(setOf(cells)) > 1:
+			return 0, r.errorAt(header.place(j), "%s may change what the weights mean; to ignore it, use %v", tabular.Quote(name), choice(names[weight]))
+		default:
+			first := map[[2]string]row{}
+			for _, row := range rows {
+				ends := [2]string{row.cell(c.from), row.cell(c.to)}
+				if before, repeated := first[ends]; repeated && before.cell(j) != row.cell(j) {
+					return 0, r.errorAt(row.place(j), "the edge of %s comes again with another %s, so the list may hold several chains: keep one, or add them up with %v",
+						r.file.style.line(before.line), tabular.Quote(name), choice(names[weight]))
+				}
+				first[ends] = row
+			}
+		}
+	}
+	return weight, nil
+}
+
+// findEdges returns the columns, and the rows that are edges.
+func (r *reader) findEdges(g *grid) (c edgeColumns, rows []row, err error) {
+	named := g.edgeHeader()
+	switch {
+	case len(r.opt.Columns) > 0:
+		c, err = g.choose(r.opt.Columns)
+	case named != nil && r.opt.Header != "no":
+		c = *named
+	default:
+		c = edgeColumns{-1, 0, 1, 2}
+		if err = r.tidyBareEdges(g); err == nil && g.uncommentHeader() {
+			c = *g.edgeHeader()
+		}
+	}
+	if err != nil {
+		return c, nil, err
+	}
+	if c.header >= 0 {
+		return c, g.withoutRowNames(g.rows[c.header+1:], len(g.rows[c.header].cells)), r.skipTitles(g.rows[:c.header], g.rows[len(g.rows)-1])
+	}
+	if rows, err = r.belowHeadings(g.rows, c); err != nil || len(r.opt.Columns) > 0 {
+		return c, rows, err
+	}
+	if i := slices.IndexFunc(rows, func(r row) bool { return len(r.cells) > 3 }); i >= 0 {
+		err = r.errorAt(rows[i].place(3), "an edge is from, to and weight, but here are %d cells: put quotes around a name that has spaces, or choose cells with %v",
+			len(rows[i].cells), use("Columns", "1,2,3"))
+	}
+	return c, rows, err
+}
+
+// uncommentHeader obeys a comment such as "# target source weight" above a bare list.
+func (g *grid) uncommentHeader() bool {
+	for _, c := range g.comments {
+		c.cells = slices.DeleteFunc(mapped(c.cells, func(cell string) string { return strings.TrimLeft(cell, "#%/ ") }), isBlank)
+		if from, to, ok := findEnds(c.cells); ok && c.line < g.rows[0].line && len(c.cells) == len(g.rows[0].cells) && (from != 0 || to != 1) {
+			g.rows = slices.Insert(g.rows, 0, c)
+			return g.edgeHeader() != nil
+		}
+	}
+	return false
 }
 
 // withoutRowNames removes the first column of R's write.table, whose header is a cell short.
@@ -122,73 +204,27 @@ func (g *grid) withoutRowNames(rows []row, width int) []row {
 		!distinct(down(rows, 0)) || len(rows) > 0 && len(rows) < 4 && !isCounting(down(rows, 0)) {
 		return rows
 	}
-	rows = slices.Clone(rows)
 	for i := range rows {
 		rows[i].cells, rows[i].shift = rows[i].cells[1:], 1
 	}
 	return rows
 }
 
-// findEdgeColumns returns the header's row, or -1, and the columns.
-func (r *reader) findEdgeColumns(g *grid) (int, edgeColumns, error) {
-	if names := r.opt.Columns; len(names) > 0 {
-		if len(names) < 2 || names[0] == "" || names[1] == "" {
-			return 0, edgeColumns{}, errors.New("--columns needs FROM,TO or FROM,TO,WEIGHT")
-		}
-		header, j, err := g.choose(names)
-		if err != nil {
-			return 0, edgeColumns{}, err
-		}
-		c := edgeColumns{from: j[0], to: j[1], weight: append(j, -1)[2]}
-		if header >= 0 {
-			c.width = len(g.rows[header].cells)
-		}
-		return header, c, nil
-	}
-	header := g.edgeHeader()
-	if header < 0 {
-		return -1, edgeColumns{from: 0, to: 1, weight: 2}, nil
-	}
-	names := g.rows[header].cells
-	c := edgeColumns{tabular.Find(names, fromNames)[0], tabular.Find(names, toNames)[0], -1, len(names)}
-	weights := tabular.Find(names, weightNames)
-	if len(weights) == 1 {
-		c.weight = weights[0]
-		return header, c, nil
-	}
-	aside := tabular.Find(names, asideNames)
-	for j, name := range names {
-		if j == c.from || j == c.to || name == "" && j == 0 || len(weights) > 1 && !slices.Contains(weights, j) {
-			continue
-		}
-		if cells := down(g.rows[header+1:], j); !every(cells, isBlank) && (!slices.Contains(aside, j) || tabular.Key(name) == "label" && every(cells, isNumber)) {
-			ends := names[c.from] + "," + names[c.to]
-			return 0, c, r.errorAt(g.rows[header].place(j), "is %s the weight? If so use --columns %s,%s; for no weights, --columns %s",
-				tabular.Quote(name), ends, name, ends)
-		}
-	}
-	return header, c, nil
+// isLink reports whether a cell is what is drawn between two states, and would be taken for one.
+func isLink(cell string) bool {
+	return cell != "" && strings.TrimLeft(cell, "-<=>~–—←↔⇒⇄⇌⟶") == ""
 }
 
-var networkX = tabular.Regexp(`^\{(?:['"]weight['"]: ?(?:np\.\w+\()?([^,(){}]+)\)?)?\}$`)
-
-// linkSign matches what is drawn between two states, and would be taken for one.
-var linkSign = tabular.Regexp(`^[-<=>~–—←↔⇒⇄⇌⟶]+$`)
-
-// bareEdges brings each row of a list with no header to the form from, to, weight.
-func (r *reader) bareEdges(g *grid) ([]row, error) {
-	rows := slices.Clone(g.rows)
-	first := filledColumns(rows)[0]
-	mixed := g.separator == '\t' && !slices.ContainsFunc(rows, func(r row) bool {
-		return len(r.cells) != 2 || strings.Count(r.cells[0], " ") != 1 || strings.Contains(r.cells[1], " ")
-	}) && overlap(down(rows, 0), down(rows, 1)) == 0
+// tidyBareEdges brings each row of a list with no header to the form from, to, weight.
+func (r *reader) tidyBareEdges(g *grid) error {
+	rows, first := g.rows, filledColumns(g.rows)[0]
 	for i := range rows {
 		cells := rows[i].cells[first:]
-		if mixed { // a space between the states, and a tab before the weight
-			cells = append(strings.Fields(cells[0]), cells[1])
+		if g.separator == '\t' && len(cells) == 2 && isNumber(cells[1]) && strings.Contains(cells[0], " ") {
+			cells = append(strings.Fields(cells[0]), cells[1]) // a space between the states, and a tab before the weight
 		}
-		if g.separator == '\t' {
-			cells = slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" && len(rows[i].filled()) == 3 })
+		if g.separator == '\t' && len(cells) > 3 && len(rows[i].filled()) == 3 {
+			cells = rows[i].filled()
 		}
 		if len(cells) > 2 && isArrow(cells[1]) {
 			cells = slices.Concat(cells[:1], []string{strings.TrimSuffix(cells[2], ":")}, cells[3:])
@@ -196,31 +232,20 @@ func (r *reader) bareEdges(g *grid) ([]row, error) {
 		for len(cells) > 2 && cells[len(cells)-1] == "" {
 			cells = cells[:len(cells)-1]
 		}
-		if g.separator == ' ' && len(cells) > 2 {
-			if weight := strings.Join(cells[2:], " "); weight[0] == '{' && networkX().MatchString(weight) {
-				cells = append(cells[:2:2], networkX().FindStringSubmatch(weight)[1])
-			} else if isSpacedFormula(cells[2:]) {
-				cells = append(cells[:2:2], weight)
-			}
+		if g.separator == ' ' && len(cells) > 3 && isSpacedFormula(cells[2:]) {
+			cells = append(cells[:2:2], strings.Join(cells[2:], " "))
 		}
 		rows[i].cells, rows[i].shift = cells, int32(first)
 	}
-	rows = r.withoutHeadings(rows, edgeColumns{from: 0, to: 1, weight: 2})
-	if first := rows[0].cells; len(first) == 2 && isWhole(first[0]) && first[1] == strconv.Itoa(len(rows)-1) && len(rows) > 1 &&
-		!slices.Contains(down(rows[1:], 2), "") {
-		return nil, r.errorAt(rows[0].place(0), "this line may count the states and edges, or be an edge with no weight: "+
-			"delete it, give it a weight, or for a PRISM file use --format tra")
+	if first := rows[0].cells; len(first) == 2 && isWhole(first[0]) && first[1] == strconv.Itoa(len(rows)-1) && len(rows) > 1 && rows[1].cell(2) != "" {
+		return r.errorAt(rows[0].place(0), "this line may count the states and edges, or be an edge with no weight: "+
+			"delete it, give it a weight, or for a PRISM file use %v", use("Format", "tra"))
 	}
-	if link := rows[0].cell(1); linkSign().MatchString(link) && !slices.Contains(down(rows, 0), link) &&
-		!slices.ContainsFunc(rows, func(r row) bool { return r.cell(1) != link || r.cell(2) == "" }) {
-		return nil, r.errorAt(rows[0].place(1), "%s stands between the states: write an edge as a b or a -> b, "+
-			"or choose cells with --columns 1,3; trees takes --undirected", tabular.Quote(link))
+	if i := slices.IndexFunc(rows, func(r row) bool { return r.cell(2) != "" && isLink(r.cell(1)) }); i >= 0 && !slices.Contains(down(rows, 0), rows[i].cell(1)) {
+		return r.errorAt(rows[i].place(1), "%s stands between the states: write an edge as a b or a -> b, or choose cells with %v; see also %v",
+			tabular.Quote(rows[i].cell(1)), use("Columns", "1,3"), use("Undirected"))
 	}
-	if i := slices.IndexFunc(rows, func(r row) bool { return len(r.cells) > 3 }); i >= 0 {
-		return nil, r.errorAt(rows[i].place(3), "an edge is from, to and weight, but here are %d cells: "+
-			"put quotes around a name that has spaces, or choose cells with --columns 1,2,3", len(rows[i].cells))
-	}
-	return rows, nil
+	return nil
 }
 
 // isSpacedFormula reports whether an operator joins each cell to the next, as in 1 - p.
@@ -233,26 +258,42 @@ func isSpacedFormula(cells []string) bool {
 	return true
 }
 
-// withoutHeadings skips the first rows of a list if they are words that never
-// recur as states, and are unlike the last row in width or in kind of weight.
-func (r *reader) withoutHeadings(rows []row, c edgeColumns) []row {
-	last := rows[len(rows)-1]
-	n := 0
-	for ; n < min(len(rows)-1, maxTitle); n++ {
-		first, rest := rows[n], rows[n+1:]
-		ends := []string{first.cell(c.from), first.cell(c.to)}
-		weight := first.cell(c.weight)
-		unlike := isNumber(last.cell(c.weight)) && !isNumber(weight) || isNumber(last.cell(c.from)) ||
-			len(first.filled()) != len(last.filled()) && len(first.filled()) != 3 || rest[0].afterGap && weight == "" ||
-			len(tabular.Find([]string{weight}, "weight rate probability")) > 0
-		isWeight := len(first.cells) == len(last.cells) && (notFinite().MatchString(weight) || isFormula(weight) || strings.ContainsAny(weight, "0123456789"))
-		if !unlike || isWeight || !isWord(first.filled()[0]) || isNumber(weight) && len(first.filled()) == len(last.filled()) ||
-			overlap(ends, down(rest, c.from))+overlap(ends, down(rest, c.to)) > 0 {
+// belowHeadings skips the titles of a list, and a header whose names are not known
+// to us, if the options say which way its edges run. Such rows name no state.
+func (r *reader) belowHeadings(rows []row, c edgeColumns) ([]row, error) {
+	last, n := rows[len(rows)-1], 0
+	for ; n < min(len(rows)-1, maxTitle) && r.opt.Header != "no"; n++ {
+		first, weight := rows[n], rows[n].cell(c.weight)
+		if r.opt.Header != "yes" && (!isWord(first.filled()[0]) || isNumber(first.cell(c.to)) && len(first.cells) > 2 || isNumber(weight) ||
+			notFinite().MatchString(weight) || recurs(first, rows[n+1:], c.from, c.to)) {
 			break
 		}
+		if len(first.filled()) != len(last.filled()) || rows[n+1].afterGap && r.opt.Header == "" {
+			continue
+		}
+		isHeader := r.opt.Header == "yes" || isNumber(last.cell(c.from)) || isNumber(last.cell(c.weight)) && !strings.ContainsAny(weight, "0123456789*+")
+		switch {
+		case !isHeader:
+			return nil, r.errorAt(first.place(0), "this may be a header, or an edge that meets no other: use %v or %v", use("Header", "yes"), use("Header", "no"))
+		case len(r.opt.Columns) == 0 && !r.opt.Undirected && r.opt.Header == "":
+			return nil, r.errorAt(first.place(0), "which of %s is the origin? Name the columns with %v", words.List(first.filled()), use("Columns", "FROM,TO,WEIGHT"))
+		}
+		n++
+		break
 	}
-	if n > 0 {
-		r.note("skipped %s above the edges, starting with %s", words.Count(n, "line", "lines"), tabular.Quote(strings.Join(rows[0].filled(), " ")))
+	return rows[n:], r.skipTitles(rows[:n], last)
+}
+
+// skipTitles notes the rows above a table or a list. None may be made like one of its rows.
+func (r *reader) skipTitles(titles []row, like row) error {
+	for _, title := range titles {
+		cells, model := title.filled(), like.filled()
+		if len(cells) == len(model) && isWord(cells[0]) == isWord(model[0]) && isNumber(cells[len(cells)-1]) && isNumber(model[len(model)-1]) {
+			return fmt.Errorf("%s is like the rows of data, but does not fit with those below it: if it is a title, delete it", r.file.style.line(title.line))
+		}
 	}
-	return rows[n:]
+	if len(titles) > 0 {
+		r.note("skipped %s above the table", words.Count(len(titles), "line", "lines"))
+	}
+	return nil
 }

@@ -114,12 +114,15 @@ type reader struct {
 	opt     Options
 	file    *File
 	index   map[string]int
+	small   []int32           // index+1 of the states named by small numbers, which is quicker than index
+	listed  bool              // a directive named the states, so they are just as it says
+	exactly map[string]string // the fractions that directives give for printed decimals
 	numbers *numbers
 }
 
 func newReader(ctx context.Context, opt Options) *reader {
 	f := &File{opt: opt, numbers: newNumbers(opt.Decimal)}
-	return &reader{ctx: ctx, opt: opt, file: f, index: map[string]int{}, numbers: f.numbers}
+	return &reader{ctx: ctx, opt: opt, file: f, index: map[string]int{}, exactly: map[string]string{}, numbers: f.numbers}
 }
 
 func (r *reader) note(format string, args ...any) {
@@ -147,6 +150,20 @@ func (r *reader) state(name string) (int, error) {
 
 // stateAt is state for a cell, which must not be missing.
 func (r *reader) stateAt(name string, at place) (int, error) {
+	if w, ok := scanShort(name); ok && w.form == asInteger && w.digits < MaxStates && (name[0] > '0' || name == "0") {
+		if more := int(w.digits) + 1 - len(r.small); more > 0 {
+			r.small = append(r.small, make([]int32, more)...)
+		}
+		if r.small[w.digits] == 0 {
+			i, err := r.state(name)
+			r.small[w.digits] = int32(i + 1)
+			return i, err
+		}
+		return int(r.small[w.digits] - 1), nil
+	}
+	if i, known := r.index[name]; known {
+		return i, nil
+	}
 	if name == "" {
 		return 0, r.errorAt(at, "the state is missing")
 	}
@@ -186,6 +203,15 @@ func (r *reader) add(from, to int, cell string, at place) (err error) {
 		err = r.ctx.Err()
 	}
 	f.entries = append(f.entries, e)
+	return err
+}
+
+// addEdge is add for an edge that may run both ways, among others that do not.
+func (r *reader) addEdge(from, to int, bothWays bool, cell string, at place) error {
+	err := r.add(from, to, cell, at)
+	if err == nil && bothWays && from != to {
+		return r.add(to, from, cell, at)
+	}
 	return err
 }
 

@@ -49,9 +49,11 @@ func (f *File) arcs() []entry {
 // group sorts entries into a list for each state, by one of their ends.
 func (f *File) group(entries []entry, end func(entry) int32) [][]entry {
 	groups, sizes, sorted := make([][]entry, len(f.States)), make([]int, len(f.States)), true
-	for k, e := range entries {
-		sizes[end(e)]++
-		sorted = sorted && (k == 0 || end(entries[k-1]) <= end(e))
+	var before int32
+	for k := range entries {
+		i := end(entries[k])
+		sizes[i]++
+		sorted, before = sorted && before <= i, i
 	}
 	room := entries // which a table's rows need not leave
 	if !sorted {

@@ -1,13 +1,12 @@
 package chainfile
 
 import (
-	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
@@ -15,6 +14,7 @@ import (
 // A grid is the cells of a text file, a sheet or an array, without its empty rows.
 type grid struct {
 	rows      []row
+	comments  []row
 	style     style
 	separator rune // of a text file
 	openEnded bool // the text ends at a separator, with no line end
@@ -58,18 +58,19 @@ const maxTitle = 30
 // head returns the rows among which a header can be.
 func (g *grid) head() []row { return g.rows[:min(len(g.rows), maxTitle+1)] }
 
-var errTooManyCells = fmt.Errorf("there are more cells than the limit of %d: give a large chain as an edge list", maxCells)
+var errTooManyCells = job.Limit("there are more cells than the limit, a table of %d states: give a large chain as an edge list", maxSide)
 
 // add cleans and appends a row, which it keeps.
 func (g *grid) add(line int, cells []string) error {
-	if g.size += len(cells); g.size > maxCells {
-		return errTooManyCells
-	}
-	if len(g.rows) > MaxEdges+maxTitle {
-		return fmt.Errorf("there are more rows than the limit of %d", MaxEdges)
-	}
 	for j, cell := range cells {
 		cells[j] = tabular.Clean(cell)
+	}
+	return g.addClean(line, cells)
+}
+
+func (g *grid) addClean(line int, cells []string) error {
+	if g.size += len(cells); g.size > maxCells {
+		return errTooManyCells
 	}
 	if every(cells, isBlank) {
 		g.skipped = true
@@ -132,58 +133,39 @@ func across(r row, columns []int) []string {
 	return cells
 }
 
-// choose finds the columns that --columns names, and the row that heads them,
-// which is -1 if they are given by number. A blank name gives column -1.
-func (g *grid) choose(names []string) (header int, columns []int, err error) {
-	for header, r := range g.head() {
-		if columns = findAll(r.cells, names); columns != nil && !every(r.filled(), isNumber) {
-			return header, columns, distinctColumns(columns)
-		}
+// choose finds the columns of an edge list that the options name or number.
+func (g *grid) choose(names []string) (edgeColumns, error) {
+	option := use("Columns")
+	if len(names) < 2 || names[0] == "" || names[1] == "" {
+		return edgeColumns{}, job.Advise("%v needs FROM,TO or FROM,TO,WEIGHT", option)
 	}
-	widest := slices.MaxFunc(g.head(), func(a, b row) int { return len(a.cells) - len(b.cells) })
-	for _, name := range names {
-		j, _ := strconv.Atoi(name)
-		if name != "" && (j < 1 || j > len(widest.cells)) {
-			if findAll(widest.cells, []string{name}) != nil {
-				continue
+	names = slices.DeleteFunc(mapped(names, tabular.Clean), isBlank)
+	if !distinct(names) {
+		return edgeColumns{}, job.Advise("%v names a column twice", option)
+	}
+	byNumber, widest := every(names, tabular.IsDigits), slices.MaxFunc(g.head(), func(a, b row) int { return len(a.cells) - len(b.cells) })
+	find := func(header row, name string) int {
+		if j, _ := strconv.Atoi(name); byNumber && j <= len(widest.cells) {
+			return j - 1
+		} else if j = slices.Index(header.cells, name); j >= 0 {
+			return j
+		}
+		return slices.IndexFunc(header.cells, func(cell string) bool { return strings.EqualFold(cell, name) })
+	}
+	for i, r := range g.head() {
+		if every(names, func(name string) bool { return find(r, name) >= 0 }) {
+			c := edgeColumns{i, find(r, names[0]), find(r, names[1]), -1}
+			if len(names) == 3 {
+				c.weight = find(r, names[2])
 			}
-			return 0, nil, fmt.Errorf("--columns: there is no column %q; %s has %s", name, g.line(widest), words.List(widest.filled()))
-		}
-		columns = append(columns, j-1)
-	}
-	if len(columns) < len(names) {
-		return 0, nil, errors.New("--columns: give all by name or all by number")
-	}
-	return -1, columns, distinctColumns(columns)
-}
-
-// findAll returns where a header has each name, or nil if it lacks one. Numbers
-// are positions, never names.
-func findAll(header, names []string) []int {
-	if every(names, func(name string) bool { return name == "" || tabular.IsDigits(name) }) {
-		return nil
-	}
-	columns := make([]int, len(names))
-	for k, name := range names {
-		if columns[k] = -1; name == "" {
-			continue
-		}
-		name = tabular.Clean(name)
-		if columns[k] = slices.Index(header, name); columns[k] < 0 {
-			columns[k] = slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(cell, name) })
-		}
-		if columns[k] < 0 {
-			return nil
+			if named := g.edgeHeader(); byNumber && named != nil {
+				c.header = named.header
+			} else if byNumber {
+				c.header = -1
+			}
+			return c, nil
 		}
 	}
-	return columns
-}
-
-func distinctColumns(columns []int) error {
-	for k, j := range columns {
-		if j >= 0 && slices.Contains(columns[:k], j) {
-			return fmt.Errorf("--columns names column %d twice", j+1)
-		}
-	}
-	return nil
+	lacking := names[max(0, slices.IndexFunc(names, func(name string) bool { return find(widest, name) < 0 }))]
+	return edgeColumns{}, job.Advise("%v: there is no column %q; %s has %s", option, lacking, g.line(widest), words.List(widest.filled()))
 }

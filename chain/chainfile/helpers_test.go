@@ -73,7 +73,7 @@ func (e example) check(t *testing.T) {
 		if err == nil {
 			t.Fatalf("read as %s", show(r))
 		}
-		//assert.NotRegexp(t, `--[a-z]{2}`, err.Error(), "a library names no flag")
+		assert.NotRegexp(t, `--[a-z]{2}`, err.Error(), "a library names no flag")
 		for part := range strings.SplitSeq(parts, "…") {
 			assert.Contains(t, job.Respell(err, asFlag), part)
 		}

@@ -1,6 +1,7 @@
 package chainfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
@@ -15,23 +17,21 @@ import (
 // A node is a JSON value that keeps the order of its keys and the digits of its numbers.
 type node struct {
 	kind  json.Delim // '[', '{', or 0 for a scalar
+	line  int        // of an edge that was not in JSON
 	text  string
 	keys  []string
 	items []node
 }
 
-func isJSONArray(text string) bool { return strings.HasPrefix(text, "[") && json.Valid([]byte(text)) }
-
 func (r *reader) json(text string) error {
-	text = unfenced(text)
+	if strings.Count(text, ",") > MaxEdges {
+		return job.Limit("there are more values than the limit of %d for JSON", MaxEdges)
+	}
 	var raw json.RawMessage
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &raw)); ok {
 		before := text[:max(0, min(int(syntax.Offset), len(text))-1)]
 		column := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
 		return fmt.Errorf("line %d, column %d: not valid JSON: %w", lineAt(text, len(before)), column, syntax)
-	}
-	if strings.Count(text, ",") > MaxEdges {
-		return fmt.Errorf("there are more values than the limit of %d for JSON", MaxEdges)
 	}
 	tokens := json.NewDecoder(strings.NewReader(text))
 	tokens.UseNumber()
@@ -46,16 +46,28 @@ func (r *reader) json(text string) error {
 	if err != nil {
 		return err
 	}
-	g := &grid{style: byRow}
+	nodes := len(r.file.States)
+	g, err := gridOf(rows, byRow)
+	if err == nil {
+		err = r.grid(g, nodes > 0)
+	}
+	if err == nil && nodes > 0 && len(r.index) > nodes {
+		return errors.New("an edge has an end that is not the id of a node")
+	}
+	return err
+}
+
+func gridOf(rows []row, s style) (*grid, error) {
+	g := &grid{style: s}
 	for _, row := range rows {
 		if err := g.add(int(row.line), row.cells); err != nil {
-			return err
+			return nil, err
 		}
 		if n := len(g.rows); n > 0 && g.rows[n-1].line == row.line {
 			g.rows[n-1].shift = row.shift
 		}
 	}
-	return r.grid(g, false)
+	return g, nil
 }
 
 // jsonValue reads one value of a text that is known to be valid.
@@ -97,15 +109,24 @@ func (n node) holds(kind json.Delim) bool {
 	return len(n.items) > 0 && !slices.ContainsFunc(n.items, func(item node) bool { return item.kind != kind })
 }
 
-// cells returns the items of a node as text; one that is nested is no number or name.
+// cells returns the items of a node as text.
 func (n node) cells() []string {
 	cells := make([]string, len(n.items))
 	for j, item := range n.items {
-		if cells[j] = item.text; item.kind != 0 {
-			cells[j] = "null"
-		}
+		cells[j] = item.cell()
 	}
 	return cells
+}
+
+// cell writes an array as the tuple that NetworkX saved. An object is no number or name.
+func (n node) cell() string {
+	switch n.kind {
+	case '[':
+		return "(" + strings.Join(n.cells(), ", ") + ")"
+	case '{':
+		return "null"
+	}
+	return n.text
 }
 
 // list returns the one array of scalars under any of the names.
@@ -115,6 +136,11 @@ func (n node) list(names string) []string {
 	}
 	return nil
 }
+
+var (
+	continuous = tabular.Regexp(`=(ctmc|continuous|continuoustime)$|^continuous\w*=true$`)
+	byColumns  = tabular.Regexp(`^byrows?=false$|^(transposed?|bycol\w*|col\w*stochastic)=true$|=(by)?col(umn)?s?(stochastic|major|wise)?$`)
+)
 
 var errJSONShape = errors.New(`expected an array of rows, an array of edges, {"states": […], "matrix": [[…]]}, or {"from": {"to": weight}}`)
 
@@ -137,7 +163,7 @@ func (r *reader) jsonRows(n node) ([]row, error) {
 		return r.nestedObjects(n)
 	}
 	tables := slices.DeleteFunc(upTo(0, len(n.items)), func(k int) bool {
-		return n.items[k].kind == 0 || !n.items[k].holds('[') && !n.items[k].holds('{') || n.keys[k] == "nodes"
+		return n.items[k].kind == 0 || !n.items[k].holds('[') && !n.items[k].holds('{') || n.keys[k] == "nodes" || n.keys[k] == "graph" && slices.Contains(n.keys, "nodes")
 	})
 	if len(tables) == 0 {
 		return nil, errJSONShape
@@ -145,8 +171,17 @@ func (r *reader) jsonRows(n node) ([]row, error) {
 	if len(tables) > 1 {
 		return nil, fmt.Errorf("both %q and %q could be the chain: keep one", n.keys[tables[0]], n.keys[tables[1]])
 	}
-	if k := slices.Index(n.keys, "directed"); k >= 0 {
-		r.file.Undirected = n.items[k].text == "false"
+	for k, item := range n.items {
+		switch says := tabular.Key(n.keys[k]) + "=" + tabular.Key(item.text); {
+		case says == "directed=false":
+			r.file.Undirected = true
+		case says == "undirected=true" || strings.HasSuffix(says, "=undirected"):
+			r.opt.Undirected = true
+		case continuous().MatchString(says):
+			r.file.declared = Rates
+		case byColumns().MatchString(says) && !r.opt.Transpose:
+			return nil, job.Advise("%q says that the columns are the origins: use %v", n.keys[k], useTranspose)
+		}
 	}
 	if err := r.jsonNodes(n); err != nil {
 		return nil, err
@@ -173,7 +208,7 @@ func (r *reader) jsonNodes(n node) error {
 		if id := slices.Index(item.keys, "id"); id >= 0 {
 			item = item.items[id]
 		}
-		if name := tabular.Clean(item.text); name != "" {
+		if name := tabular.Clean(item.cell()); item.kind != '{' && name != "" {
 			if _, err := r.state(name); err != nil {
 				return err
 			}
@@ -187,7 +222,7 @@ func withLabels(rows []row, top, side []string) ([]row, error) {
 	if top == nil {
 		return rows, nil
 	}
-	if side == nil && (len(tabular.Find(top, fromNames)) == 0 || len(tabular.Find(top, toNames)) == 0) {
+	if from, _, areEnds := findEnds(top); side == nil && (!areEnds || len(rows) == len(top) && !hasWord(top[from], "from source")) {
 		side = top
 	}
 	if side == nil {
@@ -222,7 +257,7 @@ func records(objects []node) ([]row, error) {
 		for k, cell := range object.cells() {
 			cells[column[object.keys[k]]] = cell
 		}
-		rows = append(rows, row{cells: cells, line: int32(i + 1)})
+		rows = append(rows, row{cells: cells, line: int32(cmp.Or(object.line, i+1))})
 	}
 	return rows, nil
 }
@@ -233,8 +268,8 @@ func (r *reader) nestedObjects(n node) ([]row, error) {
 	if len(r.opt.Columns) > 0 {
 		rows[0].cells = []string{"outer", "inner", "weight"}
 	} else if r.sumsCannotOrient() && !slices.ContainsFunc(n.items, func(inner node) bool { return len(inner.items) != len(n.items) }) {
-		return nil, errors.New("the outer keys may be rows, or columns as pandas writes them: " +
-			"use --columns outer,inner,weight if they are the origins, or --transpose if they are the destinations")
+		return nil, job.Advise("the outer keys may be rows, or columns as pandas writes them: "+
+			"use %v if they are the origins, or %v if they are the destinations", use("Columns", "outer,inner,weight"), useTranspose)
 	}
 	for i, inner := range n.items {
 		from := n.keys[i]

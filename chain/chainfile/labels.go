@@ -1,12 +1,12 @@
 package chainfile
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
@@ -15,8 +15,11 @@ import (
 // each column leads to.
 func (r *reader) nameStates(t *table) ([]int, error) {
 	top, side := mapped(t.top, tabular.StateName), mapped(t.side, tabular.StateName)
-	if every(side, func(label string) bool { return strings.HasSuffix(label, ":") }) {
-		side = mapped(side, func(label string) string { return label[:len(label)-1] })
+	if !slices.Equal(top, side) {
+		if every(side, func(label string) bool { return strings.HasSuffix(label, ":") }) {
+			side = mapped(side, func(label string) string { return label[:len(label)-1] })
+		}
+		top, side = withoutPrefix(top), withoutPrefix(side)
 	}
 	if err := r.checkLabels(side, func(i int) place { return t.rows[i].place(t.sideColumn) }); err != nil {
 		return nil, err
@@ -59,10 +62,18 @@ func (r *reader) nameStates(t *table) ([]int, error) {
 		r.file.States = side
 		r.note("the columns are numbered, and were taken to be in the order of the rows")
 	default:
-		return nil, fmt.Errorf("%s: the rows and the columns have different labels: %s\n"+
-			"if they are the same states in the same order, use --by-position", r.file.style.line(t.header.line), unmatched(top, side))
+		return nil, job.Advise("%s: the rows and the columns have different labels: %s\n"+
+			"if they are the same states in the same order, use %v", r.file.style.line(t.header.line), unmatched(top, side), use("ByPosition"))
 	}
 	return inOrder, nil
+}
+
+// withoutPrefix names the states of labels that are all like "From A", or all like "To A".
+func withoutPrefix(labels []string) []string {
+	if !every(labels, func(label string) bool { return prefixRole(label) != 0 && prefixRole(label) == prefixRole(labels[0]) }) {
+		return labels
+	}
+	return mapped(labels, func(label string) string { return prefix().ReplaceAllString(label, "$2") })
 }
 
 func (r *reader) checkLabels(labels []string, at func(int) place) error {

@@ -8,8 +8,10 @@ package chainfile
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
@@ -22,7 +24,7 @@ type table struct {
 	sideColumn int
 	top, side  []string // the labels of the columns and of the rows, or nil
 	certain    bool     // the header repeats the rows' labels, so it is no title
-	problem    string   // why the corner is ambiguous
+	problem    error    // why the corner is ambiguous
 	rowsAre    string   // the heading of the rows' labels
 	spaced     bool     // spaces separate the cells
 	notes      []string
@@ -53,9 +55,9 @@ func (r *reader) layOut(rows []row) *table {
 		if isNumber(first[0]) {
 			t.notes = append(t.notes, "read the first row of numbers as labels, since there is one row more than columns")
 			if len(rows[0].cells) == 3 && slices.Equal(first, []string{"0", "1"}) {
-				t.problem = "the row 0, 1 may be labels, or entries before a blank column: write the zeros, or remove the last separators"
+				t.problem = errors.New("the row 0, 1 may be labels, or entries before a blank column: write the zeros, or remove the last separators")
 			} else if r.opt.Format != "table" && couldBeEdges(rows, columns) {
-				t.problem = "this may be a table under a row of labels, or a list of edges: use --format table or --format edges"
+				t.problem = job.Advise("this may be a table under a row of labels, or a list of edges: use %v or %v", use("Format", "table"), use("Format", "edges"))
 			}
 		}
 	case areLabels(side, wider, rows, columns[1:]),
@@ -74,6 +76,32 @@ func (r *reader) layOut(rows []row) *table {
 		}
 	}
 	return t
+}
+
+// withoutDecoration removes totals, and the word "from" or "to" beside or above the rows' labels.
+func (t *table) withoutDecoration(rows []row) []row {
+	if len(rows) < 3 {
+		return rows
+	}
+	rows = slices.Clone(rows)
+	if len(rows[1].filled()) == 1 && isWord(rows[1].cell(0)) && len(rows[0].cells) == len(rows)-1 && allNumbers(rows[2:], upTo(1, len(rows)-1)) &&
+		overlap(rows[0].cells[1:], down(rows[2:], 0)) == len(rows)-2 &&
+		!slices.Contains(rows[0].cells, rows[1].cell(0)) {
+		t.rowsAre = rows[1].cell(0)
+		rows = slices.Delete(rows, 1, 2) // pandas prints the name of the index on a line of its own
+	}
+	columns := filledColumns(rows)
+	if beside := slices.Compact(slices.DeleteFunc(down(rows, columns[0]), isBlank)); len(columns) > 2 && len(beside) == 1 &&
+		hasWord(beside[0], fromWords+" "+toWords) && rows[0].cell(columns[1]) == "" {
+		t.rowsAre = beside[0]
+		for i := range rows {
+			if rows[i].cell(columns[0]) != "" && len(rows[i].filled()) > 1 {
+				rows[i].cells = slices.Clone(rows[i].cells)
+				rows[i].cells[columns[0]] = ""
+			}
+		}
+	}
+	return t.withoutLoneTotals(rows)
 }
 
 // couldBeEdges reports whether a table of two or three columns starts each row
@@ -188,8 +216,8 @@ func (r *reader) labelBoth(t *table, rows []row, columns []int) bool {
 	t.rowsAre = cmp.Or(t.rowsAre, corner)
 	t.certain = repeats && (shared > 1 || len(side) <= 2 && heading)
 	if hollow && rows[0].shift == 0 && slices.Equal(top, side) && (!words && !isStochastic(body, inner) || words && r.couldBeSymmetric(top, body, inner)) {
-		t.problem = "the first row and column may be labels, or entries of a symmetric matrix: " +
-			"write a word in this corner if they are labels, or 0 if they are not"
+		t.problem = errors.New("the first row and column may be labels, or entries of a symmetric matrix: " +
+			"write a word in this corner if they are labels, or 0 if they are not")
 	}
 	return true
 }

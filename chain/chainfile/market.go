@@ -5,12 +5,14 @@ package chainfile
 // column by column, and a symmetric matrix gives only its lower triangle.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 )
 
@@ -18,15 +20,18 @@ import (
 type scanner struct {
 	text string
 	line int32
+	open bool // the last line that was read has no end
 }
 
 // next returns the next line, or false at the end.
 func (s *scanner) next() (row, bool) {
 	for s.text != "" {
 		var line string
-		line, s.text, _ = strings.Cut(s.text, "\n")
+		var ended bool
+		line, s.text, ended = strings.Cut(s.text, "\n")
 		s.line++
 		if cells := strings.Fields(line); len(cells) > 0 {
+			s.open = !ended && strings.HasSuffix(line, cells[len(cells)-1]) && !tabular.IsComment(line)
 			return row{cells: cells, line: s.line}, true
 		}
 	}
@@ -50,7 +55,7 @@ func (r *reader) size(header row, j, limit int, what string) (int, error) {
 	}
 	n, err := strconv.Atoi(cell)
 	if err != nil || n > limit {
-		return 0, r.errorAt(header.place(j), "%.20s %s are more than the limit of %d", cell, what, limit)
+		return 0, r.errorAt(header.place(j), "%w", job.Limit("%.20s %s are more than the limit of %d", cell, what, limit))
 	}
 	return n, nil
 }
@@ -70,13 +75,17 @@ func (r *reader) addNumber(from, to int, cell string, at place) error {
 		return r.errorAt(at, "%s is not a number", tabular.Quote(cell))
 	}
 	r.numbers.mark = '.'
-	return r.add(from, to, cell, at)
+	return r.add(from, to, cmp.Or(r.exactly[cell], cell), at)
 }
 
-// checkCount compares the entries that were read with those that were promised.
+// checkCount compares the entries that were read with those that were promised. The
+// programs that write these formats end every line.
 func checkCount(s *scanner, got, promised int) error {
 	if got < promised {
 		return fmt.Errorf("line %d, column 1: the file ends after %d of the %d entries that its header promises; is it cut off?", s.line+1, got, promised)
+	}
+	if s.open {
+		return fmt.Errorf("line %d has no end, so its last number may be cut off; if it is whole, end the line", s.line)
 	}
 	return nil
 }
@@ -86,7 +95,7 @@ func (r *reader) errSurplus(at place, promised int) error {
 }
 
 func (r *reader) matrixMarket(text string) error {
-	s := &scanner{text: unfenced(text)}
+	s := &scanner{text: text}
 	banner, _ := s.next()
 	words := mapped(banner.cells, strings.ToLower)
 	if len(words) != 5 || strings.TrimLeft(words[0], "%") != "matrixmarket" {
@@ -114,7 +123,11 @@ func (r *reader) matrixMarket(text string) error {
 	} else if columns != n {
 		return r.errorAt(header.place(1), "the matrix is %d by %d, so it is not square", n, columns)
 	}
-	r.file.States = numbered(n, 1)
+	if !r.listed {
+		r.file.States = numbered(n, 1)
+	} else if len(r.file.States) != n {
+		return r.errorAt(header.place(0), "the matrix has %d states, but a comment names %d", n, len(r.file.States))
+	}
 	if isArray {
 		return r.marketArray(s, header, symmetric)
 	}
@@ -163,7 +176,7 @@ func (r *reader) marketArray(s *scanner, header row, symmetric bool) error {
 	if len(header.cells) > 2 {
 		return r.errorAt(header.place(2), "the size line of an array has two numbers")
 	}
-	if n*n > maxCells {
+	if n > maxSide {
 		return errTooManyCells
 	}
 	promised := n * n

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"math/big"
 	"regexp"
 	"strconv"
@@ -22,12 +23,16 @@ import (
 // A weight is the value of a cell, and how finely it was printed. Most are
 // sign·digits·10^last, which takes no allocation.
 type weight struct {
-	digits uint64 // or, if large, an index of numbers.large
+	digits uint64 // or firstLarge plus an index of numbers.large
 	last   int16  // a decimal's or an integer's last digit is worth 10^last
 	form   form
 	sign   int8 // 0 unless it is a number
-	large  bool
 }
+
+// A fifth field would keep a weight out of registers.
+const firstLarge = 1e19
+
+func (w weight) isLarge() bool { return w.digits >= firstLarge }
 
 type form uint8
 
@@ -76,7 +81,7 @@ func (p *numbers) keep(v value, w weight) (weight, error) {
 	if p.size > maxWords {
 		return w, errTooManyWords
 	}
-	w.digits, w.large, p.large = uint64(len(p.large)), true, append(p.large, v)
+	w.digits, p.large = firstLarge+uint64(len(p.large)), append(p.large, v)
 	return w, nil
 }
 
@@ -89,8 +94,8 @@ func (p *numbers) keepFormula(formula poly.Poly) (weight, error) {
 
 // rat returns a weight that is a number. The caller must not change it.
 func (p *numbers) rat(w weight) *big.Rat {
-	if w.large {
-		return p.large[w.digits].number
+	if w.isLarge() {
+		return p.large[w.digits-firstLarge].number
 	}
 	digits := new(big.Int).SetUint64(w.digits)
 	if w.sign < 0 {
@@ -103,6 +108,18 @@ func (p *numbers) rat(w weight) *big.Rat {
 	return new(big.Rat).SetInt(digits.Mul(digits, power))
 }
 
+// float returns a weight roughly, and NaN if it is no number.
+func (p *numbers) float(w weight) float64 {
+	switch {
+	case w.form <= asFormula:
+		return math.NaN()
+	case w.isLarge():
+		x, _ := p.rat(w).Float64()
+		return x
+	}
+	return float64(w.sign) * float64(w.digits) * math.Pow10(int(w.last))
+}
+
 func powerOfTen(exponent int16) *big.Int {
 	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(exponent)), nil)
 }
@@ -110,7 +127,7 @@ func powerOfTen(exponent int16) *big.Int {
 // poly returns any weight, and 0 for one that is absent.
 func (p *numbers) poly(w weight) poly.Poly {
 	if w.form == asFormula {
-		return p.large[w.digits].formula
+		return p.large[w.digits-firstLarge].formula
 	}
 	return poly.Rat(p.rat(w))
 }
@@ -356,7 +373,7 @@ var notPolynomials = []struct {
 	{tabular.Regexp(`^[-+]?[\d.,]+([eE][-+]?\d+)? ?%? ?[(\[][^\pL]*[)\]]\**$|^[\d.,]+ ?\( ?\pL+ ?[=:]|^[\d.,]+ ?(±|\+/?-)`), "is a number with a remark, such as its error: keep the number alone; a product needs *"},
 	{tabular.Regexp(`^\([\d.,]+%?\)$`), "is in brackets, which may mark it as negative or doubtful: remove them"},
 	{tabular.Regexp(`^\d*\.\d+%? ?- ?\d*\.\d+%?$`), "is a range: give one number"},
-	{tabular.Regexp(`(^|[^\pL\d_])([kK]_?[-+]\d|\pL+_[-+])`), "may be the name of a rate constant: rename it, as in k_r1, or put spaces around the sign"},
+	{tabular.Regexp(`(^|\*)[kK](on|off|[fbr])?([-+]\d+|\([-+]\d+\))($|[*\pL])|\pL_[-+]`), "may be the name of a rate constant: rename it, as in k_r1, or put spaces around the sign"},
 }
 
 func (p *numbers) evaluate(ctx context.Context, cell string) (weight, error) {

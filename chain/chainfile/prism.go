@@ -21,7 +21,6 @@ var (
 )
 
 func (r *reader) prism(text string) error {
-	text = unfenced(text)
 	if at := nextSection().FindStringIndex(text); at != nil && strings.Contains(text[:at[0]], "Transitions") {
 		text = text[:at[0]]
 	} else if at != nil {
@@ -56,7 +55,10 @@ func (r *reader) prism(text string) error {
 		counts, _ = s.data()
 		first, j = 1, 1
 	} else if len(header.cells) > 2 {
-		return r.errorAt(header.place(2), "expected the numbers of states and of transitions alone; a third number marks an MDP, which is not a Markov chain")
+		if next, _ := s.data(); every(header.cells, tabular.IsDigits) && (len(next.cells) > 3 || strings.Contains(next.cell(2), ":")) {
+			return r.errorAt(header.place(2), "a third number marks an MDP, which is not a Markov chain")
+		}
+		return r.errorAt(header.place(2), "expected the numbers of states and of transitions, as PRISM's plain export starts; for a bare list, use %v", use("Format", "edges"))
 	}
 	n, err := r.size(header, j, MaxStates, "states")
 	if err != nil {
@@ -127,5 +129,5 @@ func (r *reader) storm(s *scanner) error {
 		}
 	}
 	r.file.orderStates()
-	return nil
+	return checkCount(s, 0, 0)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/polycheck/polycheck/chain"
@@ -17,6 +18,36 @@ type Reading struct {
 	Symbolic *chain.Symbolic // nil otherwise
 	As       string          // one of Kinds; from a Sequence, the chain is an estimate
 	Notes    []string        // the file's own, then those of this reading; never nil
+
+	departures []int64 // from each state of a sequence
+}
+
+// States returns the name of each state.
+func (r *Reading) States() []string {
+	if r.Numeric == nil {
+		return r.Symbolic.States()
+	}
+	return r.Numeric.States()
+}
+
+// Row returns the transitions out of a state, whether or not they have variables.
+func (r *Reading) Row(i int) []Edge {
+	if r.Numeric == nil {
+		return r.Symbolic.Row(i)
+	}
+	row := make([]Edge, len(r.Numeric.Row(i)))
+	for k, e := range r.Numeric.Row(i) {
+		row[k] = Edge{From: i, To: e.To, Weight: poly.Rat(e.Weight)}
+	}
+	return row
+}
+
+// Observed says, of a Sequence only, how often a transition was seen among the n out of
+// its state, and gives the standard error √(p(1 − p)/n) of its estimated probability p.
+func (r *Reading) Observed(from, to int) (count int64, standardError float64) {
+	p, _ := r.Numeric.At(from, to).Float64()
+	n := float64(r.departures[from])
+	return int64(math.Round(p * n)), math.Sqrt(p * (1 - p) / n)
 }
 
 // Chain makes a chain of the file. Unless Options.As said what the weights are,

@@ -43,8 +43,11 @@ func (f *File) orderStates() {
 			return
 		}
 	}
+	if slices.IsSorted(values) {
+		return
+	}
 	order := upTo(0, len(values))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(values[a], values[b]), a-b) })
 	states, moved := make([]string, len(order)), make([]int, len(order))
 	for i, old := range order {
 		states[i], moved[old] = f.States[old], i
@@ -57,6 +60,9 @@ func (f *File) orderStates() {
 // state takes the spelling that the most edges have.
 func (r *reader) settleSpellings() error {
 	f := r.file
+	if every(f.States, tabular.IsDigits) {
+		return nil
+	}
 	spellings := make(map[string][]int, len(f.States))
 	for i, name := range f.States {
 		key := spellingKey(name)

@@ -42,7 +42,7 @@ var tens = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e1
 func (in *interpreter) tally(row []entry, power func(int16) *big.Int) tally {
 	t, finest, large := tally{entries: row}, int16(0), false
 	for _, e := range row {
-		finest, large = min(finest, e.last), large || e.large
+		finest, large = min(finest, e.last), large || e.isLarge()
 	}
 	t.counts.Grow(len(row))
 	if large {
@@ -111,6 +111,9 @@ func (in *interpreter) numeric(negative *entry) error {
 	}
 	var unseen []string
 	for i, t := range rows {
+		if in.out.As == Sequence {
+			in.out.departures = append(in.out.departures, t.sum.Int64())
+		}
 		if t.sum.Sign() == 0 {
 			unseen = append(unseen, in.States[i])
 			rows[i].counts.Add(i, 1)
@@ -210,7 +213,7 @@ func (in *interpreter) digitsExplain(t tally, total int64) bool {
 // isSingle reports whether every entry prints a float32, whose arithmetic explains the miss.
 func (in *interpreter) isSingle(t tally, relative float64) bool {
 	return relative <= float64(len(t.entries))*0x1p-23 && !slices.ContainsFunc(t.entries, func(e entry) bool {
-		x, _ := in.numbers.rat(e.weight).Float64()
+		x := in.numbers.float(e.weight)
 		return e.form == asFraction || math.Abs(float64(float32(x))-x) > max(math.Pow10(int(e.last))/2, math.Abs(x)*1e-15)
 	})
 }
@@ -296,9 +299,10 @@ func (in *interpreter) acceptMisses(rows []tally, fits []fit, total int64) error
 
 func (in *interpreter) errStray(i int, t tally, total int64, negative *entry) error {
 	switch {
+	case negative != nil && in.relativeMiss(t, 1) < 1e-6:
+		return fmt.Errorf("%s: %w", in.where(*negative), in.numbers.errNegative(negative.weight))
 	case negative != nil:
-		return fmt.Errorf("%s: %w; a generator's diagonal may be negative, but %s sums to %s, not 0",
-			in.where(*negative), in.numbers.errNegative(negative.weight), in.rowName(i), near(t, 0))
+		return fmt.Errorf("%s: the entry is negative, which only a generator's diagonal may be, but %s sums to %s, not 0", in.where(*negative), in.rowName(i), near(t, 0))
 	case t.sum.Sign() == 0:
 		return job.Advise("state %s has no transition, even to itself: if it is absorbing, give it a loop of probability 1; for rates, use %v", in.States[i], useAs(Rates))
 	}

@@ -1,26 +1,31 @@
 package chainfile
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
 
 // table reads a grid as a square matrix.
 func (r *reader) table(g *grid) error {
-	t, err := r.findTable(g)
+	t, titles, err := r.findTable(g)
 	if err != nil {
 		return err
 	}
 	for _, note := range t.notes {
 		r.note("%s", note)
 	}
-	if r.sumsCannotOrient() && len(tabular.Find([]string{t.rowsAre}, toNames+" tofrom")) > 0 {
-		return fmt.Errorf("%s: the rows are headed %s: if they are destinations, use --transpose; if not, head them from", g.line(t.header), tabular.Quote(t.rowsAre))
+	if heading := t.rowsAreDestinations(titles, !r.sumsCannotOrient()); heading != "" && !r.opt.Transpose {
+		return job.Advise("%s: %s says that the rows are destinations: if they are, use %v; if not, mend the heading", g.line(t.header), tabular.Quote(heading), useTranspose)
+	}
+	if len(t.rows) > maxSide {
+		return job.Limit("there are %d states, and the limit for a table is %d", len(t.rows), maxSide)
 	}
 	target, err := r.nameStates(t)
 	if err != nil {
@@ -51,22 +56,21 @@ func (r *reader) sumsCannotOrient() bool {
 // findTable skips the titles above a table and the remarks below it. It never
 // skips a row of data, or a header that names the rows: either would turn a
 // damaged table into a different one that looks sound.
-func (r *reader) findTable(g *grid) (*table, error) {
+func (r *reader) findTable(g *grid) (t *table, titles []row, failure error) {
 	rows := g.rows
-	for len(rows) > 1 && r.isRemark(rows[len(rows)-1], rows[len(rows)-2]) {
+	for len(rows) > 1 && r.isRemark(rows[len(rows)-1], rows[len(rows)-2], rows[0]) {
 		rows = rows[:len(rows)-1]
 	}
 	if len(rows) > maxSide+2*maxTitle {
-		return nil, fmt.Errorf("there are %d rows, and the limit for a table is %d%s", len(rows), maxSide, listAdvice)
+		return nil, nil, job.Advise("%w%w", job.Limit("there are %d rows, and the limit for a table is %d", len(rows), maxSide), listAdvice)
 	}
-	var failure error
 	failedWithHeader, needsHeader := false, false
 	for start, first := range rows[:min(len(rows), maxTitle+1)] {
 		if scaleLine().MatchString(strings.Join(first.filled(), " ")) {
-			return nil, fmt.Errorf("%s scales a display that has lost digits: save the matrix with writematrix", g.line(first))
+			return nil, nil, fmt.Errorf("%s scales a display that has lost digits: save the matrix with writematrix", g.line(first))
 		}
 		if start+1 < len(rows) && (r.isCaption(first) || start == 0 && isSizeLine(first, len(rows)-1) ||
-			(len(first.filled()) == 1 || g.separator == ' ') && every(first.filled(), isWord) && r.layOut(rows[start+1:]).certain) {
+			(first.cell(len(rows[start+1].cells)-1) == "" || g.separator == ' ') && every(first.filled(), isWord) && r.layOut(rows[start+1:]).certain) {
 			continue
 		}
 		t := r.layOut(rows[start:])
@@ -76,15 +80,12 @@ func (r *reader) findTable(g *grid) (*table, error) {
 		titleFits := t.spaced && t.top != nil && len(t.rows) > 0 && t.rows[0].afterGap && overlap(t.top, t.side) == 0
 		if err == nil && !titleFits && (t.top != nil || !needsHeader) {
 			if err := t.checkTitles(g, rows[:start]); err != nil && !r.opt.ByPosition {
-				return nil, err
-			}
-			if start > 0 {
-				r.note("skipped %s above the table", words.Count(start, "line", "lines"))
+				return nil, nil, err
 			}
 			if below := len(g.rows) - len(rows); below > 0 {
 				r.note("skipped %s below the table", words.Count(below, "line", "lines"))
 			}
-			return t, nil
+			return t, rows[:start], r.skipTitles(rows[:start], t.rows[0])
 		}
 		if err != nil && (failure == nil || t.certain && len(t.side) > 2 || !needsHeader && (t.top != nil || !failedWithHeader)) {
 			failure, failedWithHeader = err, t.top != nil
@@ -101,7 +102,7 @@ func (r *reader) findTable(g *grid) (*table, error) {
 	if failure == nil {
 		failure = fmt.Errorf("%s: no table starts within %d lines", g.line(rows[0]), maxTitle)
 	}
-	return nil, failure
+	return nil, nil, failure
 }
 
 // checkTitles refuses a title that may be a header with the columns in another order.
@@ -127,7 +128,7 @@ func (r *reader) isCaption(row row) bool {
 	return len(row.cells) == 1 || r.variables(cells[0]) == nil || row.cells[0] != "" && len(cells[0]) > 3 && !isFormula(cells[0])
 }
 
-func (r *reader) isRemark(last, before row) bool {
+func (r *reader) isRemark(last, before, header row) bool {
 	if len(before.cells) == 1 {
 		return false
 	}
@@ -135,7 +136,7 @@ func (r *reader) isRemark(last, before row) bool {
 		return last.afterGap || strings.ContainsAny(last.filled()[0], " :")
 	}
 	first := last.filled()[0]
-	return strings.HasSuffix(first, ":") && !isData(last) || last.afterGap && isWord(first) && len(last.cells) != len(before.cells) && !isData(last)
+	return strings.HasSuffix(first, ":") && !isData(last) && !slices.Contains(header.cells, first) || last.afterGap && isWord(first) && len(last.cells) != len(before.cells) && !isData(last)
 }
 
 // isSizeLine recognises the "3" or "3 3" with which programs start a matrix.
@@ -152,14 +153,14 @@ func isData(r row) bool {
 
 // check refuses a table that is ragged or not square.
 func (t *table) check(g *grid) error {
-	if t.problem != "" {
-		return fmt.Errorf("%s: %s", g.style.place(t.header.place(0)), t.problem)
+	if t.problem != nil {
+		return fmt.Errorf("%s: %w", g.style.place(t.header.place(0)), t.problem)
 	}
 	if len(t.rows) == 0 {
-		return fmt.Errorf("%s has labels, and there are no rows below it%s", g.line(t.header), t.advice())
+		return fmt.Errorf("%s has labels, and there are no rows below it%w", g.line(t.header), t.advice())
 	}
 	if len(t.columns) == 0 {
-		return fmt.Errorf("%s: there are names, and no entries%s", g.line(t.rows[0]), t.advice())
+		return fmt.Errorf("%s: there are names, and no entries%w", g.line(t.rows[0]), t.advice())
 	}
 	if g.style != byCell {
 		if err := t.checkWidths(g); err != nil {
@@ -177,9 +178,9 @@ func (t *table) check(g *grid) error {
 	case len(t.rows) == n && g.openEnded && t.columns[n-1] == len(last.cells)-1 && t.blanks() == 1:
 		return fmt.Errorf("%s: the file ends where its last entry should be; is it cut off?", g.style.place(last.place(t.columns[n-1])))
 	case len(t.rows) < n:
-		return fmt.Errorf("%s: %s; is it cut off?%s", g.style.place(last.place(t.columns[len(t.rows)])), shape, t.advice())
+		return fmt.Errorf("%s: %s; is it cut off?%w", g.style.place(last.place(t.columns[len(t.rows)])), shape, t.advice())
 	case len(t.rows) > n:
-		return fmt.Errorf("%s: %s%s", g.style.place(t.rows[n].place(t.columns[0])), shape, t.advice())
+		return fmt.Errorf("%s: %s%w", g.style.place(t.rows[n].place(t.columns[0])), shape, t.advice())
 	}
 	return nil
 }
@@ -203,31 +204,28 @@ func (t *table) checkWidths(g *grid) error {
 	long := slices.IndexFunc(t.rows, func(r row) bool { return len(r.cells) >= end })
 	if long >= 0 && 2*len(short) > len(t.rows) && len(short[0].cells) > 0 {
 		r := t.rows[long]
-		return fmt.Errorf("%s: the row has %s, and %s has %d%s", g.style.place(r.place(len(short[0].cells))),
+		return fmt.Errorf("%s: the row has %s, and %s has %d%w", g.style.place(r.place(len(short[0].cells))),
 			words.Count(len(r.cells), "cell", "cells"), g.line(short[0]), len(short[0].cells), t.advice())
 	}
 	r := short[0]
-	return fmt.Errorf("%s: the row ends after %s of %d; is it cut off?%s", g.style.place(r.place(len(r.cells))),
+	return fmt.Errorf("%s: the row ends after %s of %d; is it cut off?%w", g.style.place(r.place(len(r.cells))),
 		words.Count(len(r.cells), "cell", "cells"), end, t.advice())
 }
 
-const listAdvice = "\nfor a list of edges, use --format edges or --columns FROM,TO,WEIGHT; for observed states, --as sequence"
+var listAdvice = job.Advise("\nfor a list of edges, use %v or %v; for observed states, %v", use("Format", "edges"), use("Columns", "FROM,TO,WEIGHT"), useAs(Sequence))
 
-// advice names the option for what a misshapen table is likely to be.
-func (t *table) advice() string {
+// advice ends a message, with the option for what a misshapen table is likely to be.
+func (t *table) advice() error {
 	switch width := len(t.columns); {
 	case t.spaced && slices.ContainsFunc(t.rows, startsWithTwoWords):
-		return "\nbetween spaces, a label that has a space needs quotes"
+		return errors.New("\nbetween spaces, a label that has a space needs quotes")
 	case t.certain:
-		return ""
-	case len(t.rows) <= 1 || width <= 1:
-		return "\nfor observed states, use --as sequence"
-	case width <= 6 && len(t.rows) > width || width == 3:
+	case len(t.rows) > 1 && width > 1 && (width <= 6 && len(t.rows) > width || width == 3):
 		return listAdvice
-	case slices.ContainsFunc(t.rows[0].cells[1:], isWord):
-		return "\nfor observed states, use --as sequence"
+	case len(t.rows) <= 1 || width <= 1 || slices.ContainsFunc(t.rows[0].cells[1:], isWord):
+		return job.Advise("\nfor observed states, use %v", useAs(Sequence))
 	}
-	return ""
+	return errors.New("")
 }
 
 func startsWithTwoWords(r row) bool {

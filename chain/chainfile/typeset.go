@@ -19,14 +19,24 @@ var (
 
 // splitTypeset splits those forms, and returns nil for any other. The sample is
 // the first lines that are not blank.
-func splitTypeset(lines, sample []string) (*grid, error) {
+func splitTypeset(text string, sample []string) (*grid, error) {
+	lines := func() []string {
+		return mapped(strings.Split(text, "\n"), func(line string) string {
+			if tabular.IsComment(line) {
+				return ""
+			}
+			return line
+		})
+	}
 	switch {
 	case len(sample) == 0:
 		return nil, nil
 	case isLiteral(sample):
-		return splitLiteral(strings.Join(lines, "\n"))
+		return splitLiteral(strings.Join(lines(), "\n"))
+	case strings.Contains(sample[0], "{") && edgeData().MatchString(sample[0]):
+		return splitEdgeData(lines())
 	case slices.ContainsFunc(sample, func(line string) bool { return strings.Contains(line, "&") && strings.Contains(line, `\\`) }):
-		return splitLaTeX(lines)
+		return splitLaTeX(lines())
 	}
 	barred := 0
 	for _, line := range sample {
@@ -35,7 +45,7 @@ func splitTypeset(lines, sample []string) (*grid, error) {
 		}
 	}
 	if 2*barred > len(sample) {
-		return splitBars(lines)
+		return splitBars(lines())
 	}
 	return nil, nil
 }
@@ -116,4 +126,40 @@ func splitBars(lines []string) (*grid, error) {
 		}
 	}
 	return g, nil
+}
+
+var (
+	edgeData = tabular.Regexp(`^\s*(.+?)([ ,;\t])\{(['"x].*|\})\s*$`)
+	datum    = tabular.Regexp(`^['"]([^'"]*)['"]: ?(?:'([^']*)'|"([^"]*)"|np\.\w+\(([^()]*)\)|(\([^()]*\)|\[[^\[\]]*\]|[^,{}()\[\]]+))(?:, ?|\}$)`)
+)
+
+// splitEdgeData reads the lines u v {'weight': 1} of NetworkX, as the records that they are.
+func splitEdgeData(lines []string) (*grid, error) {
+	var edges []node
+	for i, line := range lines {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		m := append(edgeData().FindStringSubmatch(strings.TrimSpace(line)), "", "", " ", "")
+		ends, rest := strings.Split(m[1], m[2]), m[3]
+		if from, to, areTuples := strings.Cut(m[1], ")"+m[2]+"("); areTuples {
+			ends = []string{from + ")", "(" + to}
+		}
+		edge := node{line: i + 1, keys: []string{"from", "to"}}
+		for d := datum().FindStringSubmatch(rest); d != nil; d = datum().FindStringSubmatch(rest) {
+			edge.keys, ends, rest = append(edge.keys, d[1]), append(ends, strings.Join(d[2:], "")), rest[len(d[0]):]
+		}
+		if len(ends) != len(edge.keys) || rest != "" && m[3] != "}" || !strings.HasSuffix(m[3], "}") {
+			return nil, fmt.Errorf("line %d: expected two states and their data, as in a b {'weight': 1}", i+1)
+		}
+		for _, cell := range ends {
+			edge.items = append(edge.items, node{text: cell})
+		}
+		edges = append(edges, edge)
+	}
+	rows, err := records(edges)
+	if err != nil {
+		return nil, err
+	}
+	return gridOf(rows, byLine)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
@@ -20,7 +21,7 @@ const maxUnzipped = 256 << 20
 func (r *reader) workbook(data []byte) error {
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped})
 	if err != nil && strings.Contains(err.Error(), "unzip size") {
-		return fmt.Errorf("the workbook unpacks to more than the limit of %d MiB", maxUnzipped>>20)
+		return job.Limit("the workbook unpacks to more than the limit of %d MiB", maxUnzipped>>20)
 	}
 	if err != nil {
 		return fmt.Errorf("not an xlsx workbook, or cut off: %w", err)
@@ -47,7 +48,7 @@ func (r *reader) workbook(data []byte) error {
 	}
 	switch {
 	case len(tables) != 1:
-		return fmt.Errorf("the workbook has the sheets %s: choose one with --sheet", words.List(sheets))
+		return job.Advise("the workbook has the sheets %s: choose one with %v", words.List(sheets), use("Sheet"))
 	case len(sheets) > 1:
 		r.note("read the sheet %s, the only one with a table", tables[0])
 	}
@@ -57,8 +58,8 @@ func (r *reader) workbook(data []byte) error {
 // hasTable reports whether a sheet starts with more than a few lines of prose.
 func hasTable(book *excelize.File, name string) bool {
 	rows, err := book.Rows(name)
-	if err != nil {
-		return false
+	if _, damage := book.GetMergeCells(name, true); err != nil || damage != nil {
+		return damage != nil && !strings.Contains(damage.Error(), "not a worksheet")
 	}
 	defer rows.Close() //nolint:errcheck // only read
 	tabulated := 0
@@ -73,13 +74,22 @@ func hasTable(book *excelize.File, name string) bool {
 }
 
 func (r *reader) sheet(book *excelize.File, name string) error {
+	// This parses the whole sheet, and so reports the damage at which Rows stops in silence.
+	merged, err := book.GetMergeCells(name, true)
+	if err != nil {
+		return fmt.Errorf("the sheet %s is damaged or cut off: %w", name, err)
+	}
+	calculation, err := book.GetCalcProps()
+	if err != nil {
+		return err
+	}
 	rows, err := book.Rows(name)
 	if err != nil {
 		return err
 	}
 	g := &grid{style: byCell}
 	r.file.style = byCell
-	s := sheet{book, name, hasFormulas(book), map[int]bool{}}
+	s := sheet{book, name, hasFormulas(book), calculation.FullCalcOnLoad != nil && *calculation.FullCalcOnLoad, map[int]bool{}}
 	for line := 1; rows.Next() && err == nil; line++ {
 		var cells []string
 		if cells, err = rows.Columns(excelize.Options{RawCellValue: true}); err != nil {
@@ -106,13 +116,50 @@ func (r *reader) sheet(book *excelize.File, name string) error {
 	for i, row := range g.rows {
 		g.rows[i].cells = append(row.cells, make([]string, width-len(row.cells))...)
 	}
+	if err := r.unmerge(g, merged); err != nil {
+		return err
+	}
 	return r.grid(g, false)
+}
+
+// unmerge repeats a label down the rows that it spans, as pandas' outer index does.
+// A number that spans entries could be each of them, or their sum.
+func (r *reader) unmerge(g *grid, merged []excelize.MergeCell) error {
+	var fill []func() // once all have been judged
+	for _, m := range merged {
+		left, top, err := excelize.CellNameToCoordinates(m.GetStartAxis())
+		right, bottom, failure := excelize.CellNameToCoordinates(m.GetEndAxis())
+		if err != nil || failure != nil {
+			return errors.Join(err, failure)
+		}
+		i, found := slices.BinarySearchFunc(g.rows, top, func(r row, line int) int { return int(r.line) - line })
+		if !found || g.rows[i].cell(left-1) == "" {
+			continue
+		}
+		value, isLabel := g.rows[i].cells[left-1], left == right
+		for _, below := range g.rows[i+1:] {
+			if int(below.line) > bottom || !isLabel {
+				break
+			}
+			if isLabel = every(below.cells[:left], isBlank); isLabel {
+				fill = append(fill, func() { below.cells[left-1] = value })
+			}
+		}
+		if !isLabel && isNumber(value) && len(g.rows[i].filled()) > 1 {
+			return r.errorAt(g.rows[i].place(left-1), "the number is merged over several cells: give each its own")
+		}
+	}
+	for _, f := range fill {
+		f()
+	}
+	return nil
 }
 
 type sheet struct {
 	book     *excelize.File
 	name     string
 	formulas bool
+	stale    bool         // the writer calculates nothing, and saves 0 for a formula
 	isDate   map[int]bool // by style
 }
 
@@ -132,9 +179,12 @@ func (s sheet) value(raw string, line, column int) (string, error) {
 		cell, _ := excelize.CoordinatesToCellName(column, line)
 		return cell
 	}
-	if raw == "" && s.formulas {
-		formula, _ := s.book.GetCellFormula(s.name, name())
-		if formula != "" && !strings.Contains(formula, `""`) {
+	if s.formulas && (raw == "" || raw == "0" && s.stale) {
+		formula, err := s.book.GetCellFormula(s.name, name())
+		if err != nil {
+			return "", err
+		}
+		if formula != "" && (s.stale || !strings.Contains(formula, `""`)) {
 			return "", errors.New("the formula has no saved value: open the workbook in a spreadsheet program and save it")
 		}
 	}

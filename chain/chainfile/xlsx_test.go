@@ -10,6 +10,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
+
+	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/chain/chainfile"
 )
 
 // workbook saves what fill does to a workbook whose Sheet1 has a chain at B3.
@@ -62,6 +65,8 @@ func TestWorkbooks(t *testing.T) {
 		{"formula never computed", workbook(t, func(book *excelize.File) error {
 			return book.SetCellFormula("Sheet1", "D5", "1-C5-E5")
 		}), asCounts, "!cell D5…no saved value"},
+		{"merged entries", workbook(t, func(book *excelize.File) error { return book.MergeCell("Sheet1", "C5", "D5") }), asCounts, "!cell C5…merged"},
+		{"merged title", workbook(t, func(book *excelize.File) error { return book.MergeCell("Sheet1", "A1", "E2") }), none, named},
 		{"cut off", plain[:len(plain)/2], none, "!cut off"},
 		{"sheet of text", bare, options{Sheet: "P"}, "!--sheet"},
 	})
@@ -78,4 +83,22 @@ func TestWorkbookThatUnpacksTooFar(t *testing.T) {
 
 func TestFileTooLarge(t *testing.T) {
 	example{text: strings.Repeat("0,", 33<<20), want: "!limit of 64 MiB"}.check(t)
+}
+
+func TestErrorsAreNamed(t *testing.T) {
+	for text, want := range map[string]error{
+		"1,2\n3":                           chainfile.ErrUnreadable,
+		"1,2\n3,4":                         chain.ErrInvalid,
+		"0,1e9999\n1,0":                    chainfile.ErrTooLarge,
+		coordinate + "9999999 9999999 0":   chainfile.ErrTooLarge,
+		strings.Repeat("a b\n", 5_100_000): chainfile.ErrTooLarge,
+		strings.Repeat("1,0\n", 6000):      chainfile.ErrTooLarge,
+	} {
+		_, err := read(text, none)
+		require.ErrorIs(t, err, want, "%.40q", text)
+	}
+	_, err := read("0.5,1\n0.5,0", none)
+	var advice *chainfile.OptionError
+	require.ErrorAs(t, err, &advice)
+	require.Equal(t, "Transpose", advice.Options[0].Name)
 }

@@ -129,7 +129,7 @@ func (c *counter) check() error {
 		case !slices.Contains(c.opt.Missing, "none") && c.mayBeMissing(name):
 			marks := slices.Concat(c.opt.Missing, slices.DeleteFunc(slices.Clone(c.states.list), func(name string) bool { return !c.mayBeMissing(name) }))
 			return job.Advise("%s: %w: %s may mark a missing value: use %v if it does, or %v if it is a state",
-				at, ErrAmbiguous, tabular.Quote(name), job.Option{Name: "Missing", Value: "'" + strings.Join(marks, ",") + "'"},
+				at, ErrAmbiguous, tabular.Quote(name), job.Option{Name: "Missing", Value: strings.Join(marks, ",")},
 				job.Option{Name: "Missing", Value: strings.Join(append(slices.Clone(c.opt.Missing), "none"), ",")})
 		case c.opt.Header == "" && !isTime(name) && slices.Contains(c.headings, name):
 			return job.Advise("%s: %w: %s is a state here and a heading above: use %v or %v",

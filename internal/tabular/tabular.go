@@ -4,7 +4,6 @@ package tabular
 
 import (
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"math"
@@ -21,6 +20,8 @@ import (
 	xunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/polycheck/polycheck/internal/job"
 )
 
 // ErrNotUTF8 is what a reader from Decode returns at the first invalid byte.
@@ -40,7 +41,7 @@ func Decode(r io.Reader, name string) (io.Reader, error) {
 func Transcode(r io.Reader, name string) (io.Reader, error) {
 	enc, err := htmlindex.Get(cmp.Or(name, "utf-8"))
 	if err != nil {
-		return nil, fmt.Errorf("unknown --encoding %q: try utf-8, utf-16le, windows-1252 or shift_jis", name)
+		return nil, job.Advise("unknown %v %q: try utf-8, utf-16le, windows-1252 or shift_jis", job.Option{Name: "Encoding"}, name)
 	}
 	if enc == xunicode.UTF8 {
 		enc = encoding.Nop // its decoder would merge states by replacing bad bytes
@@ -116,11 +117,12 @@ var (
 // Separator chooses among tab, semicolon, comma and space, given a file's first
 // lines without its comments. It takes the first of these that most lines have.
 func Separator(lines []string) rune {
-	count := map[rune]int{}
+	count, commas := map[rune]int{}, map[int]bool{}
 	for _, line := range lines {
 		const enough = 2000 // bytes of a line
 		line = enclosed().ReplaceAllString(line[:min(len(line), enough)], "x")
 		line = padding().ReplaceAllStringFunc(line, func(s string) string { return s[:1] })
+		commas[strings.Count(line, ",")] = true
 		words := strings.Fields(line)
 		separates := func(word string) bool {
 			return strings.Contains(word, ",") && (len(words) == 1 || !decimalComma().MatchString(word))
@@ -138,6 +140,10 @@ func Separator(lines []string) rune {
 			count['\t']++
 		}
 	}
+	// A few notes with semicolons do not outweigh commas that are alike on every line.
+	if len(commas) == 1 && !commas[0] && count[','] > 0 {
+		return ','
+	}
 	// Titles have spaces too, so a mark needs only half as many lines as they have.
 	best := ' '
 	for _, mark := range "\t;," {
@@ -146,17 +152,6 @@ func Separator(lines []string) rune {
 		}
 	}
 	return best
-}
-
-// NewReader splits text at a separator, with quotes as in RFC 4180. Records may
-// differ in length. A space stands for a run of spaces.
-func NewReader(r io.Reader, separator rune) *csv.Reader {
-	records := csv.NewReader(r)
-	records.Comma = separator
-	records.FieldsPerRecord = -1
-	records.LazyQuotes = true
-	records.TrimLeadingSpace = separator != '\t'
-	return records
 }
 
 // Key reduces a column's name to its letters and digits, in lower case.

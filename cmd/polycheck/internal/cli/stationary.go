@@ -73,6 +73,7 @@ of polynomials in lowest terms.`,
 		if err != nil {
 			return err
 		}
+		answer.estimate = reading.As == chainfile.Sequence
 		if answer.rounded() && o.digits == 0 {
 			note(cmd, fmt.Sprintf("long fractions are rounded to %d significant digits; --exact prints them in full", exact.Digits))
 		}
@@ -94,7 +95,7 @@ type stationaryAnswer struct {
 	states             []string
 	closed             []stationaryClass
 	transient, targets []int
-	symbolic           bool
+	symbolic, estimate bool
 	// Each of these has no columns unless it was needed.
 	absorption, passageTimes, hittingTimes stationaryTable
 }

@@ -12,6 +12,7 @@ import (
 type stationaryDocument struct {
 	States       []string                                     `json:"states"`
 	ReadAs       string                                       `json:"read_as"`
+	Estimate     bool                                         `json:"estimate,omitempty"`
 	Notes        []string                                     `json:"notes"`
 	Rounded      bool                                         `json:"rounded"`
 	Transient    []string                                     `json:"transient"`
@@ -25,7 +26,7 @@ type stationaryDocument struct {
 type stationaryClassDocument struct {
 	States     []string                  `json:"states"`
 	Period     int                       `json:"period"`
-	Reversible bool                      `json:"reversible"`
+	Reversible *bool                     `json:"reversible"` // null for an estimate
 	Pi         stationaryByState[string] `json:"pi"`
 }
 
@@ -34,12 +35,16 @@ func (a *stationaryAnswer) document(r *chainfile.Reading) stationaryDocument {
 		return stationaryByState[string]{states, func(i int) string { return t.columns[0][i].String() }}
 	}
 	doc := stationaryDocument{
-		States: a.states, ReadAs: r.As, Notes: r.Notes, Rounded: a.rounded(),
+		States: a.states, ReadAs: r.As, Estimate: a.estimate, Notes: r.Notes, Rounded: a.rounded(),
 		Transient: words.Pick(a.states, a.transient), Targets: words.Pick(a.states, a.targets),
 	}
 	for _, c := range a.closed {
 		states := words.Pick(a.states, c.States)
-		doc.Classes = append(doc.Classes, stationaryClassDocument{states, c.Period, c.reversible, column(states, c.pi)})
+		reversible := &c.reversible
+		if a.estimate {
+			reversible = nil
+		}
+		doc.Classes = append(doc.Classes, stationaryClassDocument{states, c.Period, reversible, column(states, c.pi)})
 	}
 	doc.Absorption = stationaryByState[[]string]{doc.Transient, a.absorption.row}
 	if len(a.closed) == 1 {

@@ -29,6 +29,9 @@ type stationarySection struct {
 // sections gives each of several absorbing states a table only if asked.
 func (a *stationaryAnswer) sections(absorbing bool) (sections []stationarySection) {
 	add := func(s stationarySection) {
+		if a.estimate {
+			s.title += ", estimated"
+		}
 		if s.digits > 0 {
 			s.title += fmt.Sprintf(" (to %s)", words.Count(s.digits, "significant digit", "significant digits"))
 		}
@@ -44,7 +47,7 @@ func (a *stationaryAnswer) sections(absorbing bool) (sections []stationarySectio
 			classes[k] = a.states[c.States[0]]
 		}
 		if len(a.closed) > 1 {
-			title, symbol = fmt.Sprintf("Stationary law of class %d: %s", k+1, c.describe()), fmt.Sprintf(`\pi_{%d}(ROW)`, k+1)
+			title, symbol = fmt.Sprintf("Stationary law of class %d: %s", k+1, a.describe(c)), fmt.Sprintf(`\pi_{%d}(ROW)`, k+1)
 		}
 		if absorbing || len(c.States) > 1 || len(a.closed) == 1 {
 			add(stationarySection{c.pi, title, "state", words.Pick(a.states, c.States), []string{"pi"}, "pi", symbol})
@@ -67,7 +70,8 @@ func stationaryLabels(names []string) []string {
 	return names
 }
 
-func (c stationaryClass) describe() string {
+// describe does not judge an estimate's reversibility, which chance alone would break.
+func (a *stationaryAnswer) describe(c stationaryClass) string {
 	if len(c.States) == 1 {
 		return "absorbing"
 	}
@@ -75,14 +79,17 @@ func (c stationaryClass) describe() string {
 	if c.Period > 1 {
 		period = fmt.Sprintf("period %d", c.Period)
 	}
+	if a.estimate {
+		return period
+	}
 	if !c.reversible {
 		reversible = "not reversible"
 	}
 	return period + ", " + reversible
 }
 
-func (a *stationaryAnswer) writeText(w io.Writer, readAs string) {
-	fmt.Fprintf(w, "%s, read as %s: ", words.Count(len(a.states), "state", "states"), readAs)
+func (a *stationaryAnswer) writeText(w io.Writer, kind string) {
+	fmt.Fprintf(w, "%s: ", readAs(len(a.states), kind))
 	switch {
 	case len(a.closed) > 1:
 		fmt.Fprintf(w, "%d closed classes\nThe stationary law is not unique: it is any mixture of the classes' own laws.\n", len(a.closed))
@@ -94,9 +101,9 @@ func (a *stationaryAnswer) writeText(w io.Writer, readAs string) {
 		}
 		a.writeStates(w, "Absorbing, and so a class each", absorbing)
 	case len(a.transient) > 0:
-		fmt.Fprintf(w, "1 closed class (%s)\n", a.closed[0].describe())
+		fmt.Fprintf(w, "1 closed class (%s)\n", a.describe(a.closed[0]))
 	default:
-		fmt.Fprintf(w, "irreducible, %s\n", a.closed[0].describe())
+		fmt.Fprintf(w, "irreducible, %s\n", a.describe(a.closed[0]))
 	}
 	a.writeStates(w, "Transient, with stationary probability 0", a.transient)
 	if a.symbolic {
