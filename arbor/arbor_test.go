@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/polycheck/polycheck/poly"
+	"github.com/polycheck/polycheck/poly/matrix"
 )
 
 // A weighting gives the edge from i to j its weight.
@@ -200,7 +201,11 @@ func TestInterpolation(t *testing.T) {
 		}
 		for _, b := range g.blocks(root) {
 			if len(b.names()) > 0 {
-				requireSame(t, must(b.Expand(t.Context(), 0)), must(b.interpolation(b.shape()).polynomial(t.Context())))
+				minors, err := must(matrix.Plan(t.Context(), b.symbolicLaplacian(0), true)).Minors(t.Context())
+				if errors.Is(err, matrix.ErrZeroPivot) { // weights of both signs have cancelled
+					continue
+				}
+				requireSame(t, must(b.Expand(t.Context(), 0)), must(minors, err)[0])
 				tried++
 			}
 		}

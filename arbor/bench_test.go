@@ -72,7 +72,7 @@ func grid(side int) *Graph {
 	return New(side*side, edges)
 }
 
-// BenchmarkPolynomial interpolates grids up to its limit, beside elimination.
+// BenchmarkPolynomial interpolates grids beside elimination.
 func BenchmarkPolynomial(b *testing.B) {
 	for _, side := range []int{8, 14, 19} {
 		b.Run(fmt.Sprint("interpolate", side), func(b *testing.B) {

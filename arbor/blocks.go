@@ -68,7 +68,7 @@ func (g *Graph) block(states []int, kept, targets [][]int, local []int) block {
 	for i, state := range states {
 		local[state] = i + 1
 	}
-	b := block{&Graph{out: make([][]int, len(states)+1), complete: g.complete}, states, g, kept}
+	b := block{&Graph{out: make([][]int, len(states)+1), complete: g.complete, effort: g.effort}, states, g, kept}
 	for i, state := range states {
 		b.out[i+1] = make([]int, len(targets[state]))
 		for k, j := range targets[state] {

@@ -27,7 +27,9 @@ import (
 	"math/big"
 	"math/rand/v2"
 
+	"github.com/polycheck/polycheck/internal/modp"
 	"github.com/polycheck/polycheck/internal/modular"
+	"github.com/polycheck/polycheck/internal/sparse"
 )
 
 var (
@@ -103,7 +105,7 @@ func (b block) pair(ctx context.Context, vars variables, c *Certificate) error {
 	if err != nil {
 		return err
 	}
-	vg, err := v.solve(ctx, transposed(l), c.Prime)
+	vg, err := v.solve(ctx, l.Transposed(), c.Prime)
 	if err != nil {
 		return err
 	}
@@ -128,8 +130,8 @@ func (b block) vectors(x variable) (u, v difference) {
 }
 
 // solve returns the x with a·x = d modulo p, by state, with 0 for the root.
-func (d difference) solve(ctx context.Context, a modular.Matrix, p uint64) ([]uint64, error) {
-	lu, err := modular.Factor(ctx, a, p)
+func (d difference) solve(ctx context.Context, a sparse.Matrix, p uint64) ([]uint64, error) {
+	lu, err := modular.Factor(ctx, a, modp.Field(p))
 	if err != nil {
 		return nil, err
 	}
@@ -139,13 +141,3 @@ func (d difference) solve(ctx context.Context, a modular.Matrix, p uint64) ([]ui
 }
 
 func (d difference) orthogonal(x []uint64) bool { return x[d.plus] == x[d.minus] }
-
-func transposed(a modular.Matrix) modular.Matrix {
-	t := make(modular.Matrix, len(a))
-	for i, row := range a {
-		for _, e := range row {
-			t[e.Col] = append(t[e.Col], modular.Entry{Col: i, Value: e.Value})
-		}
-	}
-	return t
-}

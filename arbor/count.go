@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/polycheck/polycheck/internal/modular"
+	"github.com/polycheck/polycheck/internal/sparse"
 )
 
 // Count returns the number of trees that point towards root, whatever their
@@ -42,7 +43,7 @@ func (b block) count(ctx context.Context) (*big.Int, error) {
 	case b.N() == 2:
 		return big.NewInt(int64(len(b.out[1]))), nil
 	}
-	return modular.Det(ctx, b.unweighted())
+	return modular.Det(ctx, b.unweighted(), b.effort)
 }
 
 // countAtMost takes one factoring to refuse, as a count is at least its residue.
@@ -60,7 +61,7 @@ func (b block) countAtMost(ctx context.Context, limit int64) (count int64, ok bo
 	return exact.Int64(), true, nil
 }
 
-func (b block) unweighted() modular.Matrix {
+func (b block) unweighted() sparse.Matrix {
 	one := big.NewInt(1)
 	return b.laplacian(0, func(int, int) *big.Int { return one })
 }
@@ -98,17 +99,26 @@ func (g *Graph) CountAtMost(ctx context.Context, root int, limit int64) (count i
 
 // laplacian returns D − A without root's row and column, where edge k of state i
 // has the given weight and D holds each state's total.
-func (g *Graph) laplacian(root int, weight func(i, k int) *big.Int) modular.Matrix {
-	a := make(modular.Matrix, g.N()-1)
+func (g *Graph) laplacian(root int, weight func(i, k int) *big.Int) sparse.Matrix {
+	a := make(sparse.Matrix, g.N()-1)
 	for row, i := range g.others(root) {
-		total := new(big.Int)
-		a[row] = append(make([]modular.Entry, 0, len(g.out[i])+1), modular.Entry{Col: row, Value: total})
+		total, minus := new(big.Int), new(big.Int)
+		for k := range g.out[i] {
+			total.Add(total, weight(i, k))
+		}
+		// In its place, the diagonal spares a sort of most rows.
+		a[row].Grow(len(g.out[i])+1, 1)
 		for k, j := range g.out[i] {
-			w := weight(i, k)
-			total.Add(total, w)
-			if j != root {
-				a[row] = append(a[row], modular.Entry{Col: reducedIndex(j, root), Value: new(big.Int).Neg(w)})
+			if j > i && total != nil {
+				a[row].AppendInt(row, total)
+				total = nil
 			}
+			if j != root {
+				a[row].AppendInt(reducedIndex(j, root), minus.Neg(weight(i, k)))
+			}
+		}
+		if total != nil {
+			a[row].AppendInt(row, total)
 		}
 	}
 	return a

@@ -61,7 +61,7 @@ func (g *Graph) numericDeterminant(ctx context.Context, root int, rows [][]*big.
 		v := modular.NewVector(row)
 		whole[i], denominators[i] = v.Num, v.Den
 	}
-	det, err := modular.Det(ctx, g.laplacian(root, func(i, k int) *big.Int { return whole[i][k] }))
+	det, err := modular.Det(ctx, g.laplacian(root, func(i, k int) *big.Int { return whole[i][k] }), g.effort)
 	if err != nil {
 		return poly.Poly{}, err
 	}

@@ -28,7 +28,7 @@
 //	enumerate.go, tops.go, text.go    the trees, one by one
 //	expand.go, write.go               w from the trees, in memory or as a stream
 //	determinant.go, count.go          w and the number of trees, from the Laplacian
-//	polynomial.go, interpolate.go     the choice of route, and w from its values
+//	polynomial.go                     the choice of route
 //	blocks.go, factor.go              the factors that the graph's shape gives
 //	certificate.go, irreducible.go    two proofs that a factor is prime
 //	abc.go                            Crank and Fill's graph with three weights

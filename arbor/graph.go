@@ -8,6 +8,7 @@ import (
 	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/internal/digraph"
 	"github.com/polycheck/polycheck/internal/job"
+	"github.com/polycheck/polycheck/internal/modular"
 	"github.com/polycheck/polycheck/poly"
 )
 
@@ -27,6 +28,14 @@ type Graph struct {
 	weight func(i, k int) poly.Poly
 	// complete says that every pair of states is joined, with a variable of its own.
 	complete bool
+	effort   modular.Effort
+}
+
+// With returns the same graph with other options for its determinants of numbers.
+func (g *Graph) With(options chain.Options) *Graph {
+	other := *g
+	other.effort = modular.Effort{Progress: options.Progress, Force: options.Force}
+	return &other
 }
 
 // New returns the graph on n states with the given edges. Parallel edges stay

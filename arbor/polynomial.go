@@ -2,10 +2,12 @@ package arbor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
 	"github.com/polycheck/polycheck/poly"
+	"github.com/polycheck/polycheck/poly/matrix"
 )
 
 // The limits of [Graph.Polynomial] where weights repeat. They keep it to seconds:
@@ -15,8 +17,8 @@ const (
 	maxEnumerated = 200_000
 	// maxChosen bounds the edges in all of them, which is what a long cycle costs.
 	maxChosen = 25_000_000
-	// maxInterpolation bounds [interpolation.work].
-	maxInterpolation = 1.5e8
+	// maxInterpolation bounds the nanoseconds that an interpolation is expected to take.
+	maxInterpolation = 3e10
 	// maxElimination bounds states³·terms², the work of a dense elimination.
 	maxElimination = 1e12
 	// maxProduct bounds the pairs of terms in one product of factors.
@@ -56,14 +58,24 @@ func (b block) polynomial(ctx context.Context) (poly.Poly, error) {
 	}
 	states := float64(b.N() - 1)
 	terms := min(s.choices, monomials(len(b.names()), s.least, s.most))
-	switch plan := b.interpolation(s); {
-	case few:
+	if few {
 		return b.Expand(ctx, 0)
-	case states <= maxLaplace && terms <= MaxTerms:
-		return b.Determinant(ctx, 0)
-	case plan.work() <= maxInterpolation:
-		return plan.polynomial(ctx)
-	case states*states*states*terms*terms <= maxElimination:
+	}
+	plan, err := matrix.Plan(ctx, b.symbolicLaplacian(0), true)
+	if err != nil {
+		return poly.Poly{}, err
+	}
+	small := states <= maxLaplace && terms <= MaxTerms
+	if plan != nil && plan.Nanos() <= maxInterpolation && (!small || plan.Nanos() < 1e8) {
+		minors, err := plan.Minors(ctx)
+		if err == nil {
+			return minors[0], nil
+		}
+		if !errors.Is(err, matrix.ErrZeroPivot) { // which takes negative weights
+			return poly.Poly{}, err
+		}
+	}
+	if small || states*states*states*terms*terms <= maxElimination {
 		return b.Determinant(ctx, 0)
 	}
 	return poly.Poly{}, fmt.Errorf("%w: a factor on %d states has repeated weights and may have %s terms, and the limit at that size is %.0f",

@@ -90,3 +90,20 @@ func BenchmarkSparse(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkRounded has a chain for each way to approximate a law.
+func BenchmarkRounded(b *testing.B) {
+	for name, c := range map[string]*Chain{
+		"Tree": birthDeath(20000), "SweepDense": must(FromWeights(splitMixCounts(500))), "SweepSparse": shortcuts(20000),
+		"EliminateCycle": cycle(20000), "EliminateGrid": grid(70),
+	} {
+		b.Run(name, func(b *testing.B) {
+			closed, _ := c.Classes()
+			for b.Loop() {
+				law, err := c.RoundedLaw(b.Context(), closed[0], 15, 0)
+				require.NoError(b, err)
+				require.Nil(b, law.Pi.Den)
+			}
+		})
+	}
+}

@@ -9,7 +9,9 @@ import (
 	"sync/atomic"
 
 	"github.com/polycheck/polycheck/internal/digraph"
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/modular"
+	"github.com/polycheck/polycheck/internal/sparse"
 )
 
 // ErrInvalid is wrapped by every complaint that weights do not make a chain.
@@ -25,9 +27,36 @@ type Chain struct {
 	names
 	rates bool
 	// Row i is counts[i]/scale[i], in order, in lowest terms and without zeros.
-	counts []modular.Row
+	counts sparse.Matrix
 	scale  []*big.Int
 	edges  []atomic.Pointer[[]Edge] // the rows that have been asked for
+
+	options Options
+}
+
+// Options say how long work on a [Chain] should go.
+type Options struct {
+	// Progress, if not nil, hears that done units of work are finished out of total.
+	Progress job.Progress
+	// Force allows work that is expected to take more than an hour, which is otherwise
+	// refused at once, with ErrTooLarge. The limits on memory remain.
+	Force bool
+}
+
+// With returns the same chain with other options.
+func (c *Chain) With(options Options) *Chain {
+	other := *c
+	other.options = options
+	return &other
+}
+
+// effort is for one of so many systems. Several report their progress together.
+func (c *Chain) effort(systems int) modular.Effort {
+	e := modular.Effort{Force: c.options.Force, Systems: systems}
+	if systems == 1 {
+		e.Progress = c.options.Progress
+	}
+	return e
 }
 
 // New makes a chain from transition probabilities, whose rows must sum to 1.

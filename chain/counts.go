@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/polycheck/polycheck/internal/exact"
-	"github.com/polycheck/polycheck/internal/modular"
+	"github.com/polycheck/polycheck/internal/sparse"
 )
 
 // Counts are the weights out of one state, as whole numbers over one Scale. They may
@@ -16,7 +16,7 @@ type Counts struct {
 	// Scale divides every count. If it is nil, a row of probabilities is divided by
 	// its sum, and rates are taken as they are.
 	Scale *big.Int
-	row   modular.Row
+	row   sparse.Row
 }
 
 // Grow makes room for n more counts.
@@ -50,7 +50,7 @@ func FromCounts(states []string, rows []Counts, rates bool) (*Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Chain{names, rates, make([]modular.Row, n), make([]*big.Int, n), make([]atomic.Pointer[[]Edge], n)}
+	c := &Chain{names: names, rates: rates, counts: make(sparse.Matrix, n), scale: make([]*big.Int, n), edges: make([]atomic.Pointer[[]Edge], n)}
 	for i, row := range rows {
 		if err := c.setRow(i, row); err != nil {
 			return nil, err
@@ -65,7 +65,7 @@ func (c *Chain) setRow(i int, given Counts) error {
 		return invalid("the row of state %s is divided by %s", c.states[i], scale)
 	}
 	if c.rates && slices.Contains(row.Cols, int32(i)) {
-		row = modular.Row{}
+		row = sparse.Row{}
 		for k, j := range given.row.Cols {
 			if int(j) != i {
 				row.AppendFrom(int(j), &given.row, k)
@@ -99,7 +99,7 @@ func (c *Chain) setRow(i int, given Counts) error {
 // count returns the count of edge k of state i.
 func (c *Chain) count(i, k int) *big.Int { return c.counts[i].Int(k, new(big.Int)) }
 
-// total is the sum of the counts in row i, which the caller must not change.
+// total is the sum of the counts in row i. The caller must not change it, nor an exit.
 func (c *Chain) total(i int) *big.Int {
 	if c.rates {
 		return c.counts[i].Sum()
@@ -109,11 +109,35 @@ func (c *Chain) total(i int) *big.Int {
 
 // exit is the sum of the counts from i to other states.
 func (c *Chain) exit(i int) *big.Int {
-	total := new(big.Int).Set(c.total(i))
 	if k, loop := c.counts[i].Find(i); loop {
-		total.Sub(total, c.count(i, k))
+		count := c.count(i, k)
+		return count.Sub(c.total(i), count)
 	}
-	return total
+	return c.total(i)
+}
+
+// laplacian returns L in the rows and columns of some states, in order.
+func (c *Chain) laplacian(states []int) sparse.Matrix {
+	place := slices.Repeat([]int{-1}, len(c.counts))
+	for k, i := range states {
+		place[i] = k
+	}
+	l := make(sparse.Matrix, len(states))
+	for k, i := range states {
+		row := &c.counts[i]
+		diagonal, _ := row.Find(i)
+		l[k].Grow(len(row.Cols)+1, 1)
+		for t := range len(row.Cols) + 1 {
+			if t == diagonal {
+				l[k].AppendInt(k, new(big.Int).Neg(c.exit(i)))
+			}
+			if t < len(row.Cols) && int(row.Cols[t]) != i && place[row.Cols[t]] >= 0 {
+				l[k].AppendFrom(place[row.Cols[t]], row, t)
+			}
+		}
+		l[k].Negate()
+	}
+	return l
 }
 
 // Row returns the edges of positive weight out of state i, in order of their

@@ -10,11 +10,12 @@
 // # Asking about it
 //
 // [Chain.Classes] finds the closed classes and their periods. [Chain.Stationary]
-// gives the one stationary law, and [Chain.Law] that of any class.
+// gives the one stationary law, and [Chain.Law] that of any class. For a large chain,
+// [Chain.RoundedLaw] proves its leading digits far sooner.
 // [Chain.Absorption], [Chain.HittingTimes] and [Chain.PassageTimes] say where the
 // chain ends and how long it takes. A [Symbolic] answers the same questions with
 // quotients of polynomials. Every answer is put back into its equations before it
-// is returned.
+// is returned. [Chain.With] asks for reports of progress.
 //
 // States count from 0. A chain is immutable, sparse, and safe for concurrent
 // use. It keeps the numbers that it was made from and hands out its own slices,
@@ -25,6 +26,7 @@
 //	chain.go, counts.go, names.go  a chain, its rows of whole numbers, and its states
 //	classes.go                     closed classes and periods
 //	law.go, balance.go             stationary laws, and the short way for reversible chains
+//	rounded.go, approximate.go     proved decimals, from weights that nearly balance
 //	hitting.go                     absorption and passage times
 //	symbolic.go, positive.go       a chain with variables, and whether any values suit it
 //	symbolic_law.go, kernel.go     its equations, and their solution

@@ -21,6 +21,7 @@ import (
 
 	"github.com/polycheck/polycheck/internal/digraph"
 	"github.com/polycheck/polycheck/internal/modular"
+	"github.com/polycheck/polycheck/internal/sparse"
 )
 
 // MaxTable is the most entries in a table of absorption probabilities or of
@@ -41,7 +42,7 @@ func (c *Chain) Absorption(ctx context.Context) ([]Fractions, error) {
 	if err := checkTable("absorption probabilities", len(transient), len(closed)); err != nil {
 		return nil, err
 	}
-	s, err := c.newFirstStep(ctx, transient)
+	s, err := c.newFirstStep(ctx, transient, len(closed))
 	if err != nil {
 		return nil, err
 	}
@@ -63,15 +64,19 @@ func (c *Chain) Absorption(ctx context.Context) ([]Fractions, error) {
 			}
 		}
 	}
-	return columns(ctx, len(closed), func(ctx context.Context, k int) (Fractions, error) { return s.solve(ctx, b[k]) })
+	return c.columns(ctx, len(closed), func(ctx context.Context, k int) (Fractions, error) { return s.solve(ctx, b[k]) })
 }
 
 // HittingTimes returns the mean time from each state until the chain is first
 // in one of the targets. It is 0 at a target, and has a nil numerator where it
 // is infinite, as the chain may never arrive.
 func (c *Chain) HittingTimes(ctx context.Context, targets ...int) (Fractions, error) {
+	return c.hittingTimes(ctx, targets, 1)
+}
+
+func (c *Chain) hittingTimes(ctx context.Context, targets []int, systems int) (Fractions, error) {
 	states := sureToHit(c.support(), targets)
-	s, err := c.newFirstStep(ctx, states)
+	s, err := c.newFirstStep(ctx, states, systems)
 	if err != nil {
 		return Fractions{}, err
 	}
@@ -99,11 +104,11 @@ func (c *Chain) PassageTimes(ctx context.Context) ([]Fractions, error) {
 	if err := checkTable("passage times", c.N(), c.N()); err != nil {
 		return nil, err
 	}
-	return columns(ctx, c.N(), func(ctx context.Context, j int) (Fractions, error) { return c.HittingTimes(ctx, j) })
+	return c.columns(ctx, c.N(), func(ctx context.Context, j int) (Fractions, error) { return c.hittingTimes(ctx, []int{j}, c.N()) })
 }
 
 // columns computes the n columns of a table in parallel.
-func columns(ctx context.Context, n int, column func(context.Context, int) (Fractions, error)) ([]Fractions, error) {
+func (c *Chain) columns(ctx context.Context, n int, column func(context.Context, int) (Fractions, error)) ([]Fractions, error) {
 	table := make([]Fractions, n)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -112,6 +117,7 @@ func columns(ctx context.Context, n int, column func(context.Context, int) (Frac
 			if err := ctx.Err(); err != nil {
 				return err
 			}
+			c.options.Progress.Report(int64(j), int64(n), "solving for each column")
 			if table[j], err = column(ctx, j); err != nil {
 				return err
 			}
@@ -138,25 +144,13 @@ func sureToHit(g digraph.Graph, targets []int) []int {
 
 // A firstStep is the system of equations on a set S, with h = 0 outside it.
 type firstStep struct {
-	a      modular.Matrix
+	a      sparse.Matrix
 	solver *modular.Solver
 }
 
-func (c *Chain) newFirstStep(ctx context.Context, states []int) (firstStep, error) {
-	place := slices.Repeat([]int{-1}, c.N())
-	for k, i := range states {
-		place[i] = k
-	}
-	a := make(modular.Matrix, len(states))
-	for k, i := range states {
-		a[k] = []modular.Entry{{Col: k, Value: c.exit(i)}}
-		for t, j := range c.counts[i].Cols {
-			if int(j) != i && place[j] >= 0 {
-				a[k] = append(a[k], modular.Entry{Col: place[j], Value: new(big.Int).Neg(c.count(i, t))})
-			}
-		}
-	}
-	solver, err := modular.NewSolver(ctx, a)
+func (c *Chain) newFirstStep(ctx context.Context, states []int, systems int) (firstStep, error) {
+	a := c.laplacian(states)
+	solver, err := modular.NewSolver(ctx, a, c.effort(systems))
 	return firstStep{a, solver}, err
 }
 
@@ -166,11 +160,11 @@ func (s firstStep) solve(ctx context.Context, b []*big.Int) (Fractions, error) {
 	if err != nil {
 		return Fractions{}, err
 	}
-	var miss, t big.Int
+	var miss, t, entry big.Int
 	for i, row := range s.a {
 		miss.Mul(b[i], h.Den)
-		for _, e := range row {
-			miss.Sub(&miss, t.Mul(e.Value, h.Num[e.Col]))
+		for k, j := range row.Cols {
+			miss.Sub(&miss, t.Mul(row.Int(k, &entry), h.Num[j]))
 		}
 		if miss.Sign() != 0 {
 			return Fractions{}, errUnverified

@@ -1,7 +1,7 @@
 package chain
 
 // Every symbolic answer is the solution, up to a factor, of m homogeneous
-// equations in m + 1 unknowns. Two methods find it.
+// equations in m + 1 unknowns. Three methods find it.
 //
 // By Cramer's rule the unknowns are the signed m×m minors. Expanding them suits a
 // few states with many variables.
@@ -10,9 +10,14 @@ package chain
 // by the gcd of its coefficients. That keeps sparse systems sparse, and drops at
 // once the factors that would cancel in the end: the tree polynomials of the
 // Tsetlin library on 4 books have degree 23, but its law has degree 6.
+//
+// With few variables the minors can also be interpolated, in a time that is known
+// beforehand. That wins unless much cancels, which only trying can tell. So one of the
+// others goes first, for a small share of that time.
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,12 +33,52 @@ type equation = matrix.Row
 // every edge is far past MaxTerms, and the 2^m minors would be wasted on the rest.
 const maxMinors = 9
 
+// minInterpolated is the most equations that are solved before a plan could be made.
+const minInterpolated = 4
+
+// Times in nanoseconds, from BenchmarkSymbolic.
+const (
+	// pairNanos is for a unit of a ring's work, with the gcds that go with it.
+	pairNanos = 25
+	// A quicker interpolation is not worth trying to beat, and a slower one is refused.
+	quickNanos, mostNanos = 3e6, 6e10
+	// The other methods have 1/trialShare of its time.
+	trialShare = 8
+)
+
 // kernel returns the solution whose entries have no common factor.
 func (r *ring) kernel(equations []equation) []poly.Poly {
 	if len(equations) > MaxSymbolicStates {
 		r.err = cmp.Or(r.err, fmt.Errorf("%w: there are %d unknowns, and the limit with variables is %d", ErrTooLarge, len(equations), MaxSymbolicStates))
+	}
+	var plan *matrix.Interpolation
+	if r.err == nil && len(equations) > minInterpolated {
+		plan, r.err = matrix.Plan(r.ctx, equations, false)
+	}
+	if r.err != nil {
 		return nil
 	}
+	if plan == nil || plan.Nanos() > mostNanos {
+		return r.directly(equations)
+	}
+	if plan.Nanos() > quickNanos {
+		trial := &ring{ctx: r.ctx, limit: min(int(plan.Nanos()/trialShare/pairNanos), r.limit)}
+		if y := trial.directly(equations); !errors.Is(trial.err, ErrTooLarge) {
+			r.work, r.err = r.work+trial.work, trial.err
+			return y
+		}
+	}
+	y, err := plan.Minors(r.ctx)
+	if errors.Is(err, matrix.ErrZeroPivot) {
+		return r.directly(equations)
+	}
+	r.work += int(plan.Nanos() / mostNanos * maxWork / 2) // so that a table's systems share the limit
+	r.err = err
+	r.cancel(y)
+	return y
+}
+
+func (r *ring) directly(equations []equation) []poly.Poly {
 	method := r.eliminate
 	if len(equations) <= maxMinors {
 		method = r.minors

@@ -12,6 +12,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/polycheck/polycheck/internal/dyadic"
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/modular"
 )
@@ -41,6 +42,7 @@ type Law struct {
 	Class
 	Reversible bool
 	Pi         Fractions // the probability of each of States
+	Decimals   []string  // the same, if [Chain.RoundedLaw] has rounded it
 }
 
 // Stationary returns the probability of each state under the one stationary
@@ -69,18 +71,36 @@ func (c *Chain) Stationary(ctx context.Context) ([]*big.Rat, error) {
 // verified πP = π exactly.
 func (c *Chain) Law(ctx context.Context, class Class) (Law, error) {
 	part := c.restrict(class.States)
-	weights, err := part.balance(ctx, modular.CheckAnswerSize)
-	reversible := weights != nil
+	y, err := part.balance(ctx, modular.CheckAnswerSize)
+	reversible := y != nil
 	if err == nil && !reversible {
-		weights, err = part.solve(ctx)
+		y, err = part.solve(ctx)
 	}
 	if err != nil {
 		return Law{}, err
 	}
-	if err := part.verify(ctx, weights); err != nil {
+	for i, w := range y {
+		w.Mul(w, part.scale[i])
+	}
+	pi := lowest(y)
+	if err := part.verify(ctx, pi.Num); err != nil {
 		return Law{}, err
 	}
-	return Law{class, reversible, Fractions{weights, sum(weights)}}, nil
+	return Law{Class: class, Reversible: reversible, Pi: pi}, nil
+}
+
+// lowest divides weights by their sum, and keeps them.
+func lowest(weights []*big.Int) Fractions {
+	// The sum has few factors in common with a weight by chance, which keeps the
+	// later gcds short.
+	common := sum(weights)
+	for k := 0; k < len(weights) && common.BitLen() > 1; k++ {
+		common.GCD(nil, nil, weights[k], common)
+	}
+	for k := 0; k < len(weights) && common.BitLen() > 1; k++ {
+		weights[k].Quo(weights[k], common)
+	}
+	return Fractions{weights, sum(weights)}
 }
 
 // restrict returns the chain on a closed class, without names.
@@ -88,7 +108,7 @@ func (c *Chain) restrict(states []int) *Chain {
 	if len(states) == c.N() {
 		return c
 	}
-	part := &Chain{rates: c.rates}
+	part := &Chain{rates: c.rates, options: c.options}
 	for _, i := range states {
 		row := c.counts[i]
 		row.Cols = slices.Clone(row.Cols)
@@ -104,47 +124,19 @@ func (c *Chain) restrict(states []int) *Chain {
 	return part
 }
 
-// solve returns the least whole multiple of an irreducible chain's law.
+// solve returns a whole multiple of an irreducible chain's y.
 func (c *Chain) solve(ctx context.Context) ([]*big.Int, error) {
-	// Equation j is column j of −yL = 0. The first follows from the others, and
+	// Equation j is column j of yL = 0. The first follows from the others, and
 	// y₀ = 1 moves to the right side, so both count from state 1.
-	a, b := make(modular.Matrix, len(c.counts)-1), make([]*big.Int, len(c.counts)-1)
-	for j, row := range c.counts[1:] {
-		a[j] = make([]modular.Entry, 0, len(row.Cols)+1) // a column is often as long as its row
+	others, b := make([]int, len(c.counts)-1), make([]*big.Int, len(c.counts))
+	for k := range others {
+		others[k] = k + 1
 	}
-	for i, row := range c.counts {
-		if i > 0 {
-			exit := c.exit(i)
-			a[i-1] = append(a[i-1], modular.Entry{Col: i - 1, Value: exit.Neg(exit)})
-		}
-		for k, to := range row.Cols {
-			switch j, count := int(to), c.count(i, k); {
-			case j == 0 || j == i:
-			case i == 0:
-				b[j-1] = new(big.Int).Neg(count)
-			default:
-				a[j-1] = append(a[j-1], modular.Entry{Col: i - 1, Value: count})
-			}
-		}
+	for k, j := range c.counts[0].Cols {
+		b[j] = c.count(0, k)
 	}
-	y, err := modular.Solve(ctx, a, b)
-	if err != nil {
-		return nil, err
-	}
-	weights := slices.Insert(y.Num, 0, y.Den)
-	for i, w := range weights {
-		w.Mul(w, c.scale[i])
-	}
-	// The sum has few factors in common with a weight by chance, which keeps the
-	// later gcds short.
-	common := sum(weights)
-	for _, w := range weights {
-		common.GCD(nil, nil, w, common)
-	}
-	for _, w := range weights {
-		w.Quo(w, common)
-	}
-	return weights, nil
+	y, err := modular.Solve(ctx, c.laplacian(others).Transposed(), b[1:], c.effort(1))
+	return slices.Insert(y.Num, 0, y.Den), err
 }
 
 // verify checks that the weights are positive, and that the flow Σ_i w_i·p_ij
@@ -152,40 +144,55 @@ func (c *Chain) solve(ctx context.Context) ([]*big.Int, error) {
 // multiplied by one factor that makes them whole.
 func (c *Chain) verify(ctx context.Context, weights []*big.Int) error {
 	factor := big.NewInt(1)
-	var y, t big.Int
+	var t, u big.Int
 	for i, w := range weights {
 		if w.Sign() <= 0 {
 			return errUnverified
 		}
-		t.GCD(nil, nil, y.Mul(w, factor), c.scale[i])
+		t.GCD(nil, nil, u.Mul(w, factor), c.scale[i])
 		factor.Mul(factor, t.Quo(c.scale[i], &t))
 	}
-	surplus := make([]big.Int, len(weights))
-	var flows [1 << smallBits]big.Int // by count, since a long row repeats the small ones
-	for i, row := range c.counts {
+	surplus := make([]dyadic.Number, len(weights))
+	var y dyadic.Number
+	err := c.addSurplus(ctx, surplus, func(i int) *dyadic.Number {
+		y.Mant.QuoRem(t.Mul(weights[i], factor), c.scale[i], &u)
+		return &y
+	})
+	if err == nil && slices.ContainsFunc(surplus, func(s dyadic.Number) bool { return s.Mant.Sign() != 0 }) {
+		return errUnverified
+	}
+	return err
+}
+
+// addSurplus adds to each state what flows into it, less what flows out, exactly, when
+// the edge from i to j carries y(i)·c_ij.
+func (c *Chain) addSurplus(ctx context.Context, surplus []dyadic.Number, y func(i int) *dyadic.Number) error {
+	var calc dyadic.Calculator
+	var count dyadic.Number
+	// A long row repeats its small counts, so their flows are kept, with its number.
+	var flows [256]struct {
+		dyadic.Number
+		row int
+	}
+	for i := range c.counts {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		y.Quo(t.Mul(weights[i], factor), c.scale[i])
-		var known [len(flows)]bool
-		for k, to := range row.Cols {
-			count := row.Int(k, &t)
-			slot := 0
-			if count.BitLen() <= smallBits {
-				slot = int(count.Int64())
+		row, weight := &c.counts[i], y(i)
+		for k, j := range row.Cols {
+			words, flow := row.Words(k), &flows[0]
+			if len(words) == 1 && words[0] < uint64(len(flows)) {
+				flow = &flows[words[0]]
 			}
-			if slot == 0 || !known[slot] {
-				flows[slot].Mul(&y, count)
-				known[slot] = true
+			if flow.row != i+1 || flow == &flows[0] {
+				row.Int(k, &count.Mant)
+				flow.Mul(weight, &count)
+				flow.row = i + 1
 			}
-			surplus[to].Add(&surplus[to], &flows[slot])
+			calc.Add(&surplus[j], &flow.Number)
 		}
-		surplus[i].Sub(&surplus[i], t.Mul(&y, c.total(i)))
-	}
-	if slices.ContainsFunc(surplus, func(s big.Int) bool { return s.Sign() != 0 }) {
-		return errUnverified
+		count.Mant.Neg(c.total(i))
+		calc.AddMul(&surplus[i], weight, &count)
 	}
 	return nil
 }
-
-const smallBits = 8

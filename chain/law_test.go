@@ -180,7 +180,8 @@ func meanAfterStep(c *Chain, i int, f []*big.Rat) *big.Rat {
 
 func TestVerifyCatchesAWrongLaw(t *testing.T) {
 	c := must(FromWeights(splitMixCounts(6)))
-	weights, err := c.solve(t.Context())
+	law, err := c.Law(t.Context(), whole(c))
+	weights := law.Pi.Num
 	require.NoError(t, err)
 	require.NoError(t, c.verify(t.Context(), weights))
 	for i := range weights {
@@ -190,9 +191,9 @@ func TestVerifyCatchesAWrongLaw(t *testing.T) {
 	}
 	require.ErrorIs(t, c.verify(t.Context(), slices.Repeat([]*big.Int{{}}, 6)), errUnverified)
 
-	s, err := c.newFirstStep(t.Context(), []int{1, 2})
+	s, err := c.newFirstStep(t.Context(), []int{1, 2}, 1)
 	require.NoError(t, err)
-	s.a[0][0].Value = big.NewInt(7)
+	s.a[0].Append(0, 7)
 	_, err = s.solve(t.Context(), c.scale[1:3])
 	require.ErrorIs(t, err, errUnverified)
 }
@@ -201,11 +202,9 @@ func TestBalanceAgreesWithLifting(t *testing.T) {
 	c := birthDeath(300)
 	lifted, err := c.solve(t.Context())
 	require.NoError(t, err)
-	closed, _ := c.Classes()
-	law, err := c.Law(t.Context(), closed[0])
+	balanced, err := c.balance(t.Context(), func(int, int) error { return nil })
 	require.NoError(t, err)
-	assert.True(t, law.Reversible)
-	assert.Empty(t, cmp.Diff(lifted, law.Pi.Num, cmp.Comparer(func(a, b *big.Int) bool { return a.Cmp(b) == 0 })))
+	assert.Empty(t, cmp.Diff(lifted, balanced, cmp.Comparer(func(a, b *big.Int) bool { return a.Cmp(b) == 0 })))
 }
 
 // A fair game that stops at 0 or n is won from i with chance i/n, and lasts i(n − i).

@@ -18,7 +18,7 @@ var errNeverPositive = invalid("no values of the variables make every entry posi
 // newRing begins an answer, which fails at once if it would hold for no values.
 // The chain itself may be of use, with values that make some entries 0.
 func (s *Symbolic) newRing(ctx context.Context) *ring {
-	return &ring{ctx: ctx, err: cmp.Or(ctx.Err(), s.contradiction())}
+	return &ring{ctx: ctx, limit: maxWork, err: cmp.Or(ctx.Err(), s.contradiction())}
 }
 
 // contradiction finds the plain reasons why the weights cannot all be positive.

@@ -22,15 +22,17 @@ const (
 	MaxTerms = 4_000_000
 	// maxWork is the most pairs of terms that are multiplied in all.
 	maxWork = 200_000_000
+	// callPairs is what any product counts for, besides its pairs.
+	callPairs = 20
 )
 
 // A ring does polynomial arithmetic within the limits. After its first error it
 // does nothing and returns zeros, so a caller need only look at err at the end
 // of each stage.
 type ring struct {
-	ctx  context.Context
-	work int
-	err  error
+	ctx         context.Context
+	work, limit int
+	err         error
 }
 
 func (r *ring) refuse(format string, limit int) {
@@ -50,16 +52,16 @@ func (r *ring) hold(terms int) {
 // Spent holds the work done before each step so far.
 func (r *ring) foresee(spent []int, left int) {
 	const window = 8
-	if k := len(spent) - 1 - window; k >= 0 && r.work-spent[0]+(r.work-spent[k])/window*left > maxWork/2 {
-		r.refuse("%d multiplications of terms to eliminate the unknowns", maxWork/2)
+	if k := len(spent) - 1 - window; k >= 0 && r.work-spent[0]+(r.work-spent[k])/window*left > r.limit/2 {
+		r.refuse("%d multiplications of terms to eliminate the unknowns", r.limit/2)
 	}
 }
 
 // spend notes a product of so many pairs of terms, and returns the ring's error.
 func (r *ring) spend(pairs int) error {
 	r.hold(pairs)
-	if r.work += pairs; r.work > maxWork {
-		r.refuse("%d multiplications of terms", maxWork)
+	if r.work += pairs + callPairs; r.work > r.limit {
+		r.refuse("%d multiplications of terms", r.limit)
 	}
 	r.err = cmp.Or(r.err, r.ctx.Err())
 	return r.err

@@ -19,7 +19,8 @@ type SymbolicLaw struct {
 // verified πP = π as an identity.
 func (s *Symbolic) Law(ctx context.Context, class Class) (SymbolicLaw, error) {
 	r := s.newRing(ctx)
-	// Equation j balances the flows into and out of j. Any one is redundant.
+	// Equation j balances the flows into and out of j. Any one is redundant, and
+	// without the last, each has its own unknown on the diagonal.
 	place := positions(class.States)
 	equations := newEquations(len(class.States))
 	for k, i := range class.States {
@@ -28,7 +29,8 @@ func (s *Symbolic) Law(ctx context.Context, class Class) (SymbolicLaw, error) {
 			equations[k].Add(k, e.Weight.Neg())
 		}
 	}
-	w := r.solve(equations[1:], equations[0])
+	last := len(equations) - 1
+	w := r.solve(equations[:last], equations[last])
 	if r.err != nil {
 		return SymbolicLaw{}, r.err
 	}

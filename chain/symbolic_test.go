@@ -223,7 +223,7 @@ func TestWeightsThatCannotAllBePositive(t *testing.T) {
 }
 
 func TestLongEliminationIsRefusedEarly(t *testing.T) {
-	r := &ring{ctx: t.Context()}
+	r := &ring{ctx: t.Context(), limit: maxWork}
 	var spent []int
 	for left := 200; r.err == nil && left > 0; left-- {
 		spent = append(spent, r.work)
@@ -236,7 +236,7 @@ func TestLongEliminationIsRefusedEarly(t *testing.T) {
 
 func TestSolveCatchesAWrongAnswer(t *testing.T) {
 	a, b := poly.Var("a"), poly.Var("b")
-	r := &ring{ctx: t.Context()}
+	r := &ring{ctx: t.Context(), limit: maxWork}
 	r.solve([]equation{{0: a, 1: b.Neg()}}, equation{0: b, 1: a.Neg()})
 	require.ErrorIs(t, r.err, errUnverified)
 }

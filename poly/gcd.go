@@ -24,6 +24,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/polycheck/polycheck/internal/modp"
 	"github.com/polycheck/polycheck/internal/modular"
 )
 
@@ -80,7 +81,8 @@ func newGCDSearch(ctx context.Context) *gcdSearch {
 func (s *gcdSearch) prime(i int) prime {
 	if i >= len(s.primes) {
 		s.primes = nil
-		for p := range modular.Primes() {
+		for field := range modp.Primes(58) {
+			p := uint64(field)
 			if s.primes = append(s.primes, p); len(s.primes) > 2*i {
 				break
 			}

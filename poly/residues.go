@@ -7,13 +7,13 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/polycheck/polycheck/internal/modular"
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 type prime uint64
 
-func (p prime) mul(a, b uint64) uint64 { return modular.Mul(a, b, uint64(p)) }
-func (p prime) inv(a uint64) uint64    { return modular.Inv(a, uint64(p)) }
+func (p prime) mul(a, b uint64) uint64 { return modp.Field(p).Mul(a, b) }
+func (p prime) inv(a uint64) uint64    { return modp.Field(p).Inv(a) }
 func (p prime) add(a, b uint64) uint64 { return min(a+b, a+b-uint64(p)) }
 func (p prime) sub(a, b uint64) uint64 { return min(a-b, a-b+uint64(p)) }
 

@@ -45,15 +45,19 @@ func Quotient(num, den *big.Int, digits int) string {
 	if num.Sign() < 0 {
 		sign = "-"
 	}
-	text, exp := round(new(big.Int).Abs(num), den, digits)
+	return sign + Written(round(new(big.Int).Abs(num), den, digits))
+}
+
+// Written places the point in significant digits, the first of which counts 10^exp.
+func Written(text string, exp int) string {
 	point := func(at int) string { return strings.TrimSuffix(text[:at]+"."+text[at:], ".") }
 	switch {
-	case exp < -4 || exp >= digits:
-		return fmt.Sprintf("%s%se%+03d", sign, point(1), exp)
+	case exp < -4 || exp >= len(text):
+		return fmt.Sprintf("%se%+03d", point(1), exp)
 	case exp < 0:
-		return sign + "0." + strings.Repeat("0", -exp-1) + text
+		return "0." + strings.Repeat("0", -exp-1) + text
 	default:
-		return sign + point(exp+1)
+		return point(exp + 1)
 	}
 }
 

@@ -7,7 +7,8 @@
 //	primes.go       the transform's primes, roots and Chinese remaindering
 //	transform.go    the truncated transform
 //	vector.go       its inner loops, in Go
-//	vector_amd64.*  the same loops for AVX2, generated
+//	lanes.go        Fields: the loops of sparse elimination, for eight primes at once
+//	*_amd64.*       the same loops for AVX2, generated
 //
 // # Assembly
 //

@@ -2,6 +2,7 @@ package modp
 
 import (
 	"context"
+	"iter"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -10,6 +11,18 @@ import (
 // A Field is the integers modulo a prime below 2⁶³. Its elements run from 0 to
 // p − 1, and a polynomial is a slice of them, the constant term first.
 type Field uint64
+
+// Primes yields the odd primes below 2^size, largest first.
+func Primes(size int) iter.Seq[Field] {
+	return func(yield func(Field) bool) {
+		for p := Field(1)<<size - 1; p > 2; p -= 2 {
+			// Fermat's test is the quicker, and the other is exact below 2⁶⁴.
+			if p.Pow(2, uint64(p-1)) == 1 && big.NewInt(int64(p)).ProbablyPrime(0) && !yield(p) {
+				return
+			}
+		}
+	}
+}
 
 // Add returns a + b.
 func (p Field) Add(a, b uint64) uint64 { return min(a+b, a+b-uint64(p)) }

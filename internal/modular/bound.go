@@ -15,127 +15,84 @@ package modular
 import (
 	"context"
 	"math"
-	"math/big"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/polycheck/polycheck/internal/sparse"
 )
 
 // tiny is what smaller factors are raised to, so that no product underflows.
 const tiny = 0x1p-500
 
-// detBits returns a k with |det a| < 2^k.
-func (o order) detBits(ctx context.Context, a Matrix) (int, error) {
-	if slices.ContainsFunc(o.rows, func(i int32) bool { return rootWeight(a[i], int(i)) == nil }) {
-		return a.hadamardBits(), nil
-	}
+// detBits returns a k with |det a| < 2^k. Unless it is to be tight, the core's rows
+// count with their totals, which spares it cubic work.
+func detBits(ctx context.Context, f *sparse.Fill, a sparse.Matrix, tight bool) (int, error) {
 	n := len(a)
-	e := &gth{
-		weights: make([]float64, n+1), step: slices.Repeat([]int32{-1}, n+1), due: newStepSet(o.sparse),
-	}
-	product, bits := 1.0, 2 // which cover the rounding
-	for s, i := range o.rows {
+	weights := make([]float64, n+1) // of one row, by step; the root is last
+	chances := make([][]float64, n) // by step: its row, divided by its pivot
+	product, bits := 1.0, 2         // which cover the rounding
+	for s, i := range f.Rows {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		bits += e.load(a[i], int(i))
-		for t := range e.due.drain {
-			w := max(e.weights[o.rows[t]], tiny)
-			for _, m := range e.moves[t] {
-				e.add(m.to, w*m.chance)
-			}
+		shift, ok := loadWeights(weights, f.Step, &a[i], i)
+		if !ok {
+			return a.HadamardBits(), nil
 		}
-		moves, pivot := e.unload(i)
-		if s < o.sparse { // the core's rows count with their totals
-			e.moves, e.step[i] = append(e.moves, moves), int32(s)
+		for t := range f.Earlier(s) {
+			if t >= f.Sparse && !tight {
+				break
+			}
+			w := max(weights[t], tiny)
+			if weights[t] = 0; t >= f.Sparse {
+				floats.AddScaled(weights[t+1:], w, chances[t])
+				continue
+			}
+			for k, j := range f.Upper[t] {
+				weights[j] += w * chances[t][k]
+			}
+			weights[n] += w * chances[t][len(f.Upper[t])]
+		}
+		pivot := 0.0
+		if weights[s] = 0; s >= f.Sparse && !tight {
+			pivot = floats.Sum(weights[f.Sparse:])
+			clear(weights[f.Sparse:])
+		} else {
+			upper := f.Upper[s]
+			if s < f.Sparse { // the fill lists the root only for the core
+				upper = append(slices.Clip(upper), int32(n))
+			}
+			chances[s] = make([]float64, len(upper))
+			for _, j := range upper {
+				pivot += weights[j]
+			}
+			for k, j := range upper {
+				chances[s][k], weights[j] = max(weights[j]/max(pivot, tiny*tiny), tiny), 0
+			}
 		}
 		var exp int
 		product, exp = math.Frexp(product * max(pivot, tiny))
-		bits += exp
+		bits += shift + exp
 	}
 	return max(bits, 0), nil
 }
 
-// rootWeight returns the sum of row i, or nil if it is not a Laplacian's row.
-func rootWeight(row []Entry, i int) *big.Int {
-	sum := new(big.Int)
-	for _, e := range row {
-		if e.Col != i && e.Value.Sign() > 0 {
-			return nil
-		}
-		sum.Add(sum, e.Value)
-	}
-	if sum.Sign() < 0 {
-		return nil
-	}
-	return sum
-}
-
-// A gth holds one row while the earlier states are eliminated from it. The root
-// is the last column.
-type gth struct {
-	weights []float64 // by column
-	touched []int32   // the columns whose weights are not 0
-	step    []int32   // by column: when it was eliminated, or −1
-	due     stepSet
-	moves   [][]move // by step: its row, divided by its pivot
-}
-
-type move struct {
-	to     int32
-	chance float64
-}
-
-// load takes in row i divided by 2^shift, which brings its total below 1.
-func (e *gth) load(row []Entry, i int) (shift int) {
-	shift = rowNorm(row).BitLen()
-	var x big.Float
-	put := func(j int, value *big.Int) {
-		if j != i && value.Sign() != 0 {
-			w, _ := x.SetMantExp(x.SetPrec(53).SetInt(value), -shift).Float64()
-			e.add(int32(j), max(math.Abs(w), tiny))
+// loadWeights takes in the weights of row i divided by 2^shift, which brings their
+// total below 1. It reports false if the row is not a Laplacian's.
+func loadWeights(weights []float64, step []int32, row *sparse.Row, i int32) (shift int, ok bool) {
+	shift = row.Norm().BitLen()
+	for k, j := range row.Cols {
+		if j != i {
+			if row.Sign(k) > 0 {
+				return 0, false
+			}
+			weights[step[j]] = max(-row.Float(k, shift), tiny)
 		}
 	}
-	for _, entry := range row {
-		put(entry.Col, entry.Value)
+	var root sparse.Row
+	if root.AppendInt(0, row.Sum()); root.Sign(0) > 0 {
+		weights[len(weights)-1] = max(root.Float(0, shift), tiny)
 	}
-	put(len(e.weights)-1, rootWeight(row, i))
-	return shift
-}
-
-func (e *gth) add(j int32, weight float64) {
-	if e.weights[j] == 0 {
-		if e.touched = append(e.touched, j); e.step[j] >= 0 {
-			e.due.add(e.step[j])
-		}
-	}
-	e.weights[j] += weight
-}
-
-// unload returns what is left of row i, without its loop, and clears it.
-func (e *gth) unload(i int32) (moves []move, pivot float64) {
-	for _, j := range e.touched {
-		if j != i && e.step[j] < 0 {
-			moves, pivot = append(moves, move{j, e.weights[j]}), pivot+e.weights[j]
-		}
-		e.weights[j] = 0
-	}
-	e.touched = e.touched[:0]
-	for k, m := range moves {
-		moves[k].chance = max(m.chance/pivot, tiny)
-	}
-	return moves, pivot
-}
-
-// hadamardBits returns a k with |det a| < 2^k, from the lengths of the rows.
-func (a Matrix) hadamardBits() int {
-	// Rounding upwards keeps the product a bound.
-	product := new(big.Float).SetPrec(64).SetMode(big.AwayFromZero).SetInt64(1)
-	var squares, t big.Int
-	for _, row := range a {
-		squares.SetInt64(0)
-		for _, e := range row {
-			squares.Add(&squares, t.Mul(e.Value, e.Value))
-		}
-		product.Mul(product, new(big.Float).SetInt(&squares))
-	}
-	return (product.MantExp(nil) + 1) / 2
+	return shift, root.Sign(0) >= 0
 }

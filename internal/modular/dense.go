@@ -9,8 +9,9 @@ package modular
 // each, and every vector is used many times (BenchmarkDot).
 
 import (
-	"context"
 	"slices"
+
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 // A paired is a vector of residues, with its own term of Winograd's identity.
@@ -19,7 +20,7 @@ type paired struct {
 	own    uint64 // v₀v₁ + v₂v₃ + …
 }
 
-func (v *paired) push(value, p uint64) {
+func (v *paired) push(value uint64, p modp.Field) {
 	if n := len(v.values); n%2 == 1 {
 		v.own = wide{0, v.own}.addMul(v.values[n-1], value).mod(p)
 	}
@@ -27,10 +28,10 @@ func (v *paired) push(value, p uint64) {
 }
 
 // dot returns the dot product modulo p with a vector of the same length.
-func (v paired) dot(u paired, p uint64) uint64 {
+func (v paired) dot(u paired, p modp.Field) uint64 {
 	// A product of sums is four times as large as one of residues, and covers two places.
 	const most = wideTerms / 2
-	a, b, r := v.values, u.values, 2*p-v.own-u.own
+	a, b, r := v.values, u.values, 2*uint64(p)-v.own-u.own
 	for ; len(a) >= most; a, b = a[most:], b[most:] {
 		r = addPairs(wide{0, r}, a[:most], b).mod(p)
 	}
@@ -66,20 +67,20 @@ type denseRow struct {
 // factorDense factors a in place by Doolittle's method, in which each entry is
 // one dot product and so needs one reduction. It permutes cols as it does the
 // columns.
-func factorDense(ctx context.Context, a [][]uint64, cols []int32, p uint64) ([]denseRow, error) {
+func factorDense(work *meter, a [][]uint64, cols []int32, p modp.Field) ([]denseRow, error) {
 	rows := make([]denseRow, len(a))
 	columns := make([]paired, len(a)) // of the upper factor, so far
 	for j := range columns {
 		columns[j].values = make([]uint64, 0, j)
 	}
 	for i, row := range a {
-		if err := ctx.Err(); err != nil {
+		if err := work.spend(denseNanos * float64(i) * (float64(len(a)) - float64(i)/2)); err != nil {
 			return nil, err
 		}
 		lower := paired{values: row[:0]}
 		for j, column := range columns {
-			if row[j] = sub(row[j], lower.dot(column, p), p); j < i {
-				lower.push(Mul(row[j], rows[j].inverse, p), p)
+			if row[j] = p.Sub(row[j], lower.dot(column, p)); j < i {
+				lower.push(p.Mul(row[j], rows[j].inverse), p)
 			}
 		}
 		k := i + slices.IndexFunc(row[i:], func(v uint64) bool { return v != 0 })
@@ -93,7 +94,7 @@ func factorDense(ctx context.Context, a [][]uint64, cols []int32, p uint64) ([]d
 				r[i], r[k] = r[k], r[i]
 			}
 		}
-		rows[i] = denseRow{lower: lower, inverse: Inv(row[i], p)}
+		rows[i] = denseRow{lower: lower, inverse: p.Inv(row[i])}
 		for j := i + 1; j < len(row); j++ {
 			columns[j].push(row[j], p)
 		}
@@ -110,16 +111,16 @@ func factorDense(ctx context.Context, a [][]uint64, cols []int32, p uint64) ([]d
 }
 
 // solveDense replaces b by the solution.
-func solveDense(rows []denseRow, b []uint64, p uint64) {
+func solveDense(rows []denseRow, b []uint64, p modp.Field) {
 	known := paired{values: b[:0]}
 	for i := range rows {
-		known.push(sub(b[i], rows[i].lower.dot(known, p), p), p)
+		known.push(p.Sub(b[i], rows[i].lower.dot(known, p)), p)
 	}
 	slices.Reverse(b)
 	known = paired{values: b[:0]}
 	for k := range rows {
 		row := &rows[len(rows)-1-k]
-		known.push(Mul(sub(b[k], row.upper.dot(known, p), p), row.inverse, p), p)
+		known.push(p.Mul(p.Sub(b[k], row.upper.dot(known, p)), row.inverse), p)
 	}
 	slices.Reverse(b)
 }

@@ -6,14 +6,14 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"runtime"
-	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
-)
 
-// divisorCore is the size of core from which one solve costs less than the
-// factorings that it saves (BenchmarkDet).
-const divisorCore = 64
+	"github.com/polycheck/polycheck/internal/job"
+	"github.com/polycheck/polycheck/internal/modp"
+	"github.com/polycheck/polycheck/internal/sparse"
+)
 
 // Det returns the determinant of a.
 //
@@ -21,84 +21,159 @@ const divisorCore = 64
 // a bound (bound.go), so the result is certain. The denominator of any solution
 // of Ax = b divides the determinant, and for a random b is usually most of it,
 // which leaves few primes to try (Abbott, Bronstein and Mulders).
-func Det(ctx context.Context, a Matrix) (*big.Int, error) {
-	a = a.merged()
-	o, err := newOrder(ctx, a, maxCore)
+func Det(ctx context.Context, a sparse.Matrix, effort Effort) (*big.Int, error) {
+	a = a.Merged()
+	pattern := a.Pattern()
+	o, err := sparse.NewOrder(ctx, pattern, maxCore)
 	if err != nil {
 		return nil, err
 	}
-	divisor := big.NewInt(1)
-	if len(a)-o.sparse >= divisorCore {
-		x, err := o.solveRandom(ctx, a)
-		if err == nil {
-			divisor = x.Den
-		} else if !errors.Is(err, ErrSingular) && !errors.Is(err, ErrTooLarge) {
+	d := &determinant{a: a, fill: o.Fill(pattern), divisor: big.NewInt(1), rest: NewRemainders(1)}
+	// Rows that sparse steps have filled in have totals far above their pivots.
+	if d.bits, err = detBits(ctx, d.fill, a, o.Sparse > 0); err != nil {
+		return nil, err
+	}
+	plan := newForecast(o, a, d.bits)
+	plan.progress = effort.Progress
+	_, _, nanos := d.method(plan)
+	// In a graph with symmetries the divisor is a small part, so it must come cheaply.
+	lifts := 3*plan.totalNanos < nanos && CheckAnswerSize(len(a), d.bits) == nil
+	if lifts {
+		nanos = plan.totalNanos
+	}
+	if err := checkTime(nanos); err != nil && !effort.Force {
+		return nil, err
+	}
+	if lifts {
+		if err := d.findDivisor(ctx, plan); err != nil && !errors.Is(err, ErrSingular) && !errors.Is(err, job.ErrTooLarge) {
 			return nil, err
 		}
 	}
-	return o.det(ctx, a, divisor)
+	if err := d.findRest(ctx, plan, effort); err != nil {
+		return nil, err
+	}
+	return d.divisor.Mul(d.divisor, &d.rest.Values[0]), nil
 }
 
-func (o order) solveRandom(ctx context.Context, a Matrix) (Vector, error) {
-	f, err := o.factor(ctx, a, Prime)
+// A determinant is sought as a divisor times the rest.
+type determinant struct {
+	a       sparse.Matrix
+	fill    *sparse.Fill
+	bits    int // of the bound on the rest
+	divisor *big.Int
+	rest    *Remainders
+}
+
+func (d *determinant) findDivisor(ctx context.Context, plan forecast) error {
+	f, err := factor(plan.meter(ctx, 0), d.fill.Order, d.a, Prime)
 	if err != nil {
-		return Vector{}, err
+		return err
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	b := make([]*big.Int, len(a))
+	b := make([]*big.Int, len(d.a))
 	for i := range b {
 		b[i] = big.NewInt(random.Int64N(1 << 20))
 	}
-	return newSolver(a, f, sync.OnceValue(a.foreseeAnswerSize)).Solve(ctx, b)
+	x, err := newSolver(d.a, f, plan).Solve(ctx, b)
+	if err != nil {
+		return err
+	}
+	d.divisor, d.bits = x.Den, d.bits-x.Den.BitLen()+1
+	d.add(Prime, f.Det())
+	return nil
 }
 
-// det returns the determinant, given a divisor of it.
-func (o order) det(ctx context.Context, a Matrix, divisor *big.Int) (*big.Int, error) {
-	bits, err := o.detBits(ctx, a)
-	if err != nil {
-		return nil, err
+// add takes in the determinant modulo a prime that does not divide the divisor.
+func (d *determinant) add(p modp.Field, det uint64) {
+	d.rest.Add(p, []uint64{p.Mul(det, p.Inv(p.Reduce(false, d.divisor.Bits())))})
+}
+
+// missing is how many bits the modulus of the rest still lacks.
+func (d *determinant) missing() int { return d.bits + 2 - d.rest.modulus.BitLen() }
+
+// method chooses the quicker way to the missing bits: how many primes to take at
+// a time, and of what length.
+func (d *determinant) method(plan forecast) (width, size int, nanos float64) {
+	size = modp.LaneBits(d.fill.Depth() + 1)
+	alone := plan.factorNanos * float64(d.missing()/primeBits+1)
+	if batch, ok := BatchNanos(d.fill.Order); ok {
+		if nanos = batch * float64(d.missing()/(size*modp.Width)+1); nanos < alone+rowNanos*float64(len(d.a)*d.missing()/primeBits) {
+			return modp.Width, size, nanos
+		}
 	}
-	var primes []uint64
-	// One bit is for the sign, and one for the divisor's leading digit.
-	need := bits - divisor.BitLen() + 2
-	for p := range Primes() {
-		if residue(divisor, p) != 0 {
+	return 1, primeBits - 1, alone
+}
+
+func (d *determinant) findRest(ctx context.Context, plan forecast, effort Effort) error {
+	if d.missing() <= 0 {
+		return nil
+	}
+	width, size, nanos := d.method(plan)
+	if err := checkTime(nanos); err != nil && !effort.Force {
+		return err
+	}
+	var primes []modp.Field
+	for p := range modp.Primes(size) {
+		if p.Reduce(false, d.divisor.Bits()) != 0 {
 			primes = append(primes, p)
 		}
-		if len(primes)*(primeBits-1) >= max(need, 1) {
+		// So few are taken that each is above 2^(size − 1/8).
+		if len(primes)%width == 0 && len(primes)*(8*size-1) >= 8*d.missing()+8 {
 			break
 		}
 	}
 	residues := make([]uint64, len(primes))
+	var taken atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for k, p := range primes {
-		group.Go(func() error {
-			f, err := o.factor(ctx, a, p)
-			if err == nil {
-				residues[k] = Mul(f.Det(), Inv(residue(divisor, p), p), p)
-			} else if !errors.Is(err, ErrSingular) {
-				return err
+	for range min(runtime.GOMAXPROCS(0), len(primes)/width) {
+		group.Go(func() (err error) {
+			var batch *Batch
+			if width > 1 {
+				batch = NewBatch(d.fill)
 			}
-			return nil
+			for err == nil {
+				k := int(taken.Add(int64(width))) - width
+				if k >= len(primes) {
+					break
+				}
+				effort.Progress.Report(int64(k), int64(len(primes)), "finding the determinant")
+				err = d.residues(ctx, batch, primes[k:k+width], residues[k:])
+			}
+			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return err
 	}
-	x, modulus, t := new(big.Int), big.NewInt(1), new(big.Int)
 	for k, p := range primes {
-		digit := Mul(sub(residues[k], residue(x, p), p), Inv(residue(modulus, p), p), p)
-		x.Add(x, t.Mul(t.SetUint64(digit), modulus))
-		modulus.Mul(modulus, t.SetUint64(p))
+		d.add(p, residues[k])
 	}
-	return x.Mul(centre(x, modulus), divisor), nil
+	return nil
 }
 
-// centre moves the residue x to its representative nearest to 0.
-func centre(x, modulus *big.Int) *big.Int {
-	if new(big.Int).Lsh(x, 1).Cmp(modulus) > 0 {
-		x.Sub(x, modulus)
+// residues finds the determinant modulo each prime: in the batch, if there is one,
+// and with a free choice of pivots wherever that leaves it 0.
+func (d *determinant) residues(ctx context.Context, batch *Batch, primes []modp.Field, residues []uint64) error {
+	if batch != nil {
+		fields := modp.NewFields([modp.Width]modp.Field(primes))
+		var t big.Int
+		det := batch.Det(fields, func(i int32, row []modp.Lanes) {
+			for k, j := range d.a[i].Cols {
+				fields.Set(&row[d.fill.Step[j]], d.a[i].Int(k, &t))
+			}
+		})
+		for l := range primes {
+			residues[l] = fields.Lane(&det, l)
+		}
 	}
-	return x
+	for l, p := range primes {
+		if residues[l] == 0 {
+			if f, err := factor(&meter{ctx: ctx}, d.fill.Order, d.a, p); err == nil {
+				residues[l] = f.Det()
+			} else if !errors.Is(err, ErrSingular) {
+				return err
+			}
+		}
+	}
+	return ctx.Err()
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 func pairedOf(values []uint64) (v paired) {
@@ -26,7 +28,7 @@ func randomResidues(random *rand.Rand, n int) []uint64 {
 
 func plainDot(a, b []uint64) (sum uint64) {
 	for i := range a {
-		sum = (sum + Mul(a[i], b[i], Prime)) % Prime
+		sum = (sum + modp.Field(Prime).Mul(a[i], b[i])) % Prime
 	}
 	return sum
 }
@@ -62,7 +64,7 @@ func TestPackedRowAgainstBigIntegers(t *testing.T) {
 		want, rest := new(big.Int).QuoRem(sum.Add(sum, big.NewInt(r)), p, new(big.Int))
 		packed := make([]uint64, (n+1)/2)
 		pack(packed, x)
-		got := newPackedRow(row, n).next(uint64(r), -rest.Int64(), packed, pInverse)
+		got := newPackedRow(&Matrix{row}.rows()[0], n).next(uint64(r), -rest.Int64(), packed, pInverse)
 		require.Equal(t, want.Int64(), int64(got), "trial %d", trial)
 	}
 }
@@ -83,12 +85,12 @@ func TestLiftingAgainSolves(t *testing.T) {
 		for range 5 {
 			b[random.IntN(n)] = randomInt(random, 1+random.IntN(200))
 		}
-		s, err := NewSolver(t.Context(), a)
+		s, err := NewSolver(t.Context(), a.rows(), Effort{})
 		require.NoError(t, err)
 		x, err := s.Solve(t.Context(), b)
 		require.NoError(t, err)
 		requireSolves(t, a, x, b)
-		if s.newLifting(b, x.Den).liftsAgain(x.Den.BitLen() / primeBits) {
+		if s.newLifting(nil, b, x.Den).liftsAgain(x.Den.BitLen() / primeBits) {
 			again++
 		}
 	}

@@ -3,75 +3,79 @@ package modular
 import (
 	"context"
 	"slices"
+
+	"github.com/polycheck/polycheck/internal/modp"
+	"github.com/polycheck/polycheck/internal/sparse"
 )
 
 // An LU is a matrix factored modulo a prime. It is safe for concurrent use.
 //
-// Step s takes row rows[s], subtracts the multiples lower[s] of the rows of the
+// Step s takes row Rows[s], subtracts the multiples lower[s] of the rows of the
 // earlier steps, and is left with a pivot in column cols[s] and upper[s] beside
 // it. The rows of the core are reduced by the sparse steps alone, and what
 // remains of them is factored densely.
 type LU struct {
-	order
-	p       uint64
+	sparse.Order
+	p       modp.Field
 	cols    []int32
-	lower   []sparse // by step
-	upper   []sparse // by column
-	inverse []uint64 // of each sparse step's pivot
+	lower   []scattered       // by step
+	upper   []scattered       // by column
+	inverse []modp.Multiplier // of each sparse step's pivot
 	core    []denseRow
 }
 
-// Factor factors a modulo p, which is one of Primes. It returns ErrSingular if
+// Factor factors a modulo p, a prime of at most 58 bits. It returns ErrSingular if
 // p divides the determinant.
-func Factor(ctx context.Context, a Matrix, p uint64) (*LU, error) {
-	a = a.merged()
-	o, err := newOrder(ctx, a, maxCore)
+func Factor(ctx context.Context, a sparse.Matrix, p modp.Field) (*LU, error) {
+	a = a.Merged()
+	o, err := sparse.NewOrder(ctx, a.Pattern(), maxCore)
 	if err != nil {
 		return nil, err
 	}
-	return o.factor(ctx, a, p)
+	return factor(&meter{ctx: ctx}, o, a, p)
 }
 
-func (o order) factor(ctx context.Context, a Matrix, p uint64) (*LU, error) {
+func factor(work *meter, o sparse.Order, a sparse.Matrix, p modp.Field) (*LU, error) {
 	n := len(a)
-	f := &LU{order: o, p: p, lower: make([]sparse, n)}
+	f := &LU{Order: o, p: p, lower: make([]scattered, n)}
 	r := &reducer{
 		LU: f, sums: make([]wide, n), live: make([]bool, n),
-		step: slices.Repeat([]int32{-1}, n), due: newStepSet(o.sparse),
+		step: slices.Repeat([]int32{-1}, n), due: newStepSet(o.Sparse),
 	}
-	for s, i := range o.rows[:o.sparse] {
-		if err := ctx.Err(); err != nil {
+	for s, i := range o.Rows[:o.Sparse] {
+		if err := work.spend(sparseNanos * o.Products / float64(n)); err != nil {
 			return nil, err
 		}
-		rest := r.reduce(s, a[i])
+		rest := r.reduce(s, &a[i])
 		if len(rest.at) == 0 {
 			return nil, ErrSingular
 		}
 		// The order was chosen for the diagonal, but any entry will do.
 		k, last := max(slices.Index(rest.at, i), 0), len(rest.at)-1
 		r.step[rest.at[k]] = int32(s)
-		f.cols, f.inverse = append(f.cols, rest.at[k]), append(f.inverse, Inv(rest.values[k], p))
+		f.cols, f.inverse = append(f.cols, rest.at[k]), append(f.inverse, p.Multiplier(p.Inv(rest.values[k])))
 		rest.at[k], rest.values[k] = rest.at[last], rest.values[last]
-		f.upper = append(f.upper, sparse{slices.Clone(rest.at[:last]), slices.Clone(rest.values[:last])})
+		f.upper = append(f.upper, scattered{slices.Clone(rest.at[:last]), slices.Clone(rest.values[:last])})
 	}
 	place := make([]int, n)
 	for j, s := range r.step {
 		if s < 0 {
-			place[j], f.cols = len(f.cols)-o.sparse, append(f.cols, int32(j))
+			place[j], f.cols = len(f.cols)-o.Sparse, append(f.cols, int32(j))
 		}
 	}
 	var core [][]uint64
-	for s := o.sparse; s < n; s++ {
-		if err := ctx.Err(); err != nil {
+	for s := o.Sparse; s < n; s++ {
+		if err := work.spend(sparseNanos * o.Products / float64(n)); err != nil {
 			return nil, err
 		}
-		row := make([]uint64, n-o.sparse)
-		if o.sparse == 0 {
-			for _, e := range a[o.rows[s]] {
-				row[e.Col] = residue(e.Value, p)
+		row := make([]uint64, n-o.Sparse)
+		if o.Sparse == 0 {
+			given := &a[o.Rows[s]]
+			for k, j := range given.Cols {
+				row[j] = residue(given.Words(k), p)
 			}
 		} else {
-			rest := r.reduce(s, a[o.rows[s]])
+			rest := r.reduce(s, &a[o.Rows[s]])
 			for k, j := range rest.at {
 				row[place[j]] = rest.values[k]
 			}
@@ -79,7 +83,7 @@ func (o order) factor(ctx context.Context, a Matrix, p uint64) (*LU, error) {
 		core = append(core, row)
 	}
 	var err error
-	if f.core, err = factorDense(ctx, core, f.cols[o.sparse:], p); err != nil {
+	if f.core, err = factorDense(work, core, f.cols[o.Sparse:], p); err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -93,7 +97,7 @@ type reducer struct {
 	touched    []int32 // the columns in use
 	step       []int32 // by column: the step of its pivot, or −1
 	due        stepSet // the steps whose columns are in use
-	used, rest sparse
+	used, rest scattered
 }
 
 func (r *reducer) touch(j int32) {
@@ -105,21 +109,21 @@ func (r *reducer) touch(j int32) {
 
 // reduce clears the columns of the pivots so far from the row of step s. What
 // it returns lasts until the next call.
-func (r *reducer) reduce(s int, row []Entry) sparse {
+func (r *reducer) reduce(s int, row *sparse.Row) scattered {
 	p := r.p
-	for _, e := range row {
-		r.sums[e.Col] = wide{0, residue(e.Value, p)}
-		r.touch(int32(e.Col))
+	for k, j := range row.Cols {
+		r.sums[j] = wide{0, residue(row.Words(k), p)}
+		r.touch(j)
 	}
-	r.used = sparse{r.used.at[:0], r.used.values[:0]}
+	r.used = scattered{r.used.at[:0], r.used.values[:0]}
 	for t := range r.due.drain { // a step only makes later ones due
-		if m := Mul(r.sums[r.cols[t]].mod(p), r.inverse[t], p); m != 0 {
+		if m := p.MulBy(r.sums[r.cols[t]].mod(p), r.inverse[t]); m != 0 {
 			r.used.push(int32(t), m)
-			r.add(p-m, r.upper[t])
+			r.add(uint64(p)-m, r.upper[t])
 		}
 	}
-	r.lower[s] = sparse{slices.Clone(r.used.at), slices.Clone(r.used.values)}
-	r.rest = sparse{r.rest.at[:0], r.rest.values[:0]}
+	r.lower[s] = scattered{slices.Clone(r.used.at), slices.Clone(r.used.values)}
+	r.rest = scattered{r.rest.at[:0], r.rest.values[:0]}
 	for _, j := range r.touched {
 		if r.step[j] < 0 {
 			if v := r.sums[j].mod(p); v != 0 {
@@ -132,7 +136,7 @@ func (r *reducer) reduce(s int, row []Entry) sparse {
 	return r.rest
 }
 
-func (r *reducer) add(m uint64, row sparse) {
+func (r *reducer) add(m uint64, row scattered) {
 	sums, live, values := r.sums, r.live, row.values[:len(row.at)]
 	for k, j := range row.at {
 		if !live[j] {
@@ -155,42 +159,32 @@ func (f *LU) Solve(b []uint64) []uint64 {
 // solve has z for scratch.
 func (f *LU) solve(b, z []uint64) []uint64 {
 	p, x := f.p, make([]uint64, len(b))
-	for s, i := range f.rows {
-		z[s] = sub(b[i], f.lower[s].dot(z, p), p)
+	for s, i := range f.Rows {
+		z[s] = p.Sub(b[i], f.lower[s].dot(z, p))
 	}
-	solveDense(f.core, z[f.sparse:], p)
-	for s := f.sparse; s < len(z); s++ {
+	solveDense(f.core, z[f.Sparse:], p)
+	for s := f.Sparse; s < len(z); s++ {
 		x[f.cols[s]] = z[s]
 	}
 	for s, row := range slices.Backward(f.upper) {
-		x[f.cols[s]] = Mul(sub(z[s], row.dot(x, p), p), f.inverse[s], p)
+		x[f.cols[s]] = p.MulBy(p.Sub(z[s], row.dot(x, p)), f.inverse[s])
 	}
 	return x
-}
-
-// solveCost is about how many multiplications one solve takes, counting a few
-// dozen for the divisions in each row.
-func (f *LU) solveCost() int {
-	total := len(f.core)*len(f.core) + 32*len(f.rows)
-	for _, row := range slices.Concat(f.lower, f.upper) {
-		total += len(row.at)
-	}
-	return total
 }
 
 // Det returns the determinant modulo the prime.
 func (f *LU) Det() uint64 {
 	product := uint64(1)
 	for _, v := range f.inverse {
-		product = Mul(product, v, f.p)
+		product = f.p.Mul(product, v.Value)
 	}
 	for _, row := range f.core {
-		product = Mul(product, row.inverse, f.p)
+		product = f.p.Mul(product, row.inverse)
 	}
-	if isOdd(f.rows) != isOdd(f.cols) {
-		product = f.p - product
+	if isOdd(f.Rows) != isOdd(f.cols) {
+		product = f.p.Sub(0, product)
 	}
-	return Inv(product, f.p)
+	return f.p.Inv(product)
 }
 
 func isOdd(permutation []int32) bool {

@@ -10,7 +10,30 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/polycheck/polycheck/internal/job"
+	"github.com/polycheck/polycheck/internal/modp"
+	"github.com/polycheck/polycheck/internal/sparse"
 )
+
+// A Matrix is a matrix as the tests write it.
+type (
+	Matrix [][]Entry
+	Entry  struct {
+		Col   int
+		Value *big.Int
+	}
+)
+
+func (a Matrix) rows() sparse.Matrix {
+	rows := make(sparse.Matrix, len(a))
+	for i, row := range a {
+		for _, e := range row {
+			rows[i].AppendInt(e.Col, e.Value)
+		}
+	}
+	return rows
+}
 
 // bareiss is the plain determinant, which shares nothing with the package.
 func bareiss(a Matrix) *big.Int {
@@ -95,11 +118,11 @@ func TestAgainstPlainElimination(t *testing.T) {
 	for trial := range 500 {
 		n, bits := random.IntN(12), lengths[trial%len(lengths)]
 		if trial%25 == 0 {
-			n, bits = divisorCore+random.IntN(9), min(bits, 7)
+			n, bits = 64+random.IntN(9), min(bits, 7)
 		}
 		a := randomMatrix(random, n, []int{1, 3, 2 * n}[trial%3], bits)
 		want := bareiss(a)
-		det, err := Det(t.Context(), a)
+		det, err := Det(t.Context(), a.rows(), Effort{})
 		require.NoError(t, err)
 		require.Equal(t, want.String(), det.String(), "trial %d", trial)
 
@@ -109,7 +132,7 @@ func TestAgainstPlainElimination(t *testing.T) {
 				b[i] = randomInt(random, lengths[random.IntN(len(lengths))])
 			}
 		}
-		x, err := Solve(t.Context(), a, b)
+		x, err := Solve(t.Context(), a.rows(), b, Effort{})
 		if want.Sign() == 0 {
 			require.ErrorIs(t, err, ErrSingular)
 			singular++
@@ -127,12 +150,12 @@ func TestAgainstPlainElimination(t *testing.T) {
 
 func TestUnluckyPrimes(t *testing.T) {
 	product := big.NewInt(1)
-	for p := range Primes() {
-		if product.Mul(product, new(big.Int).SetUint64(p)).BitLen() > 150 {
+	for p := range primes {
+		if product.Mul(product, new(big.Int).SetUint64(uint64(p))).BitLen() > 150 {
 			break
 		}
 	}
-	a, b := make(Matrix, divisorCore+10), make([]*big.Int, divisorCore+10)
+	a, b := make(Matrix, 64+10), make([]*big.Int, 64+10)
 	for i := range a {
 		b[i] = big.NewInt(int64(i + 1))
 		for j := range a {
@@ -140,12 +163,12 @@ func TestUnluckyPrimes(t *testing.T) {
 		}
 	}
 	a[len(a)-1] = append(a[len(a)-1], Entry{len(a) - 1, new(big.Int).Sub(product, big.NewInt(1))})
-	_, err := Factor(t.Context(), a, Prime)
+	_, err := Factor(t.Context(), a.rows(), Prime)
 	require.ErrorIs(t, err, ErrSingular)
-	det, err := Det(t.Context(), a)
+	det, err := Det(t.Context(), a.rows(), Effort{})
 	require.NoError(t, err)
 	assert.Equal(t, product.String(), det.String())
-	x, err := Solve(t.Context(), a, b)
+	x, err := Solve(t.Context(), a.rows(), b, Effort{})
 	require.NoError(t, err)
 	requireSolves(t, a, x, b)
 }
@@ -155,7 +178,7 @@ func TestShortImpostor(t *testing.T) {
 	b := []*big.Int{new(big.Int).Add(newRadix(Prime).power(20), big.NewInt(1))}
 	for _, a := range []Matrix{{{{0, big.NewInt(1)}}}, {{{0, b[0]}}}} {
 		for _, b := range [][]*big.Int{b, {big.NewInt(1)}} {
-			x, err := Solve(t.Context(), a, b)
+			x, err := Solve(t.Context(), a.rows(), b, Effort{})
 			require.NoError(t, err)
 			requireSolves(t, a, x, b)
 		}
@@ -197,7 +220,7 @@ func TestSparseStaysSparse(t *testing.T) {
 		}
 	})
 	for name, a := range map[string]Matrix{"wheel": wheel, "grid": grid(50)} {
-		f, err := Factor(t.Context(), a, Prime)
+		f, err := Factor(t.Context(), a.rows(), Prime)
 		require.NoError(t, err)
 		entries := len(f.core) * len(f.core)
 		for s := range a {
@@ -212,11 +235,11 @@ func TestSparseStaysSparse(t *testing.T) {
 			for _, e := range row {
 				sum.Sub(sum, e.Value)
 			}
-			b[i] = residue(sum, Prime)
+			b[i] = modp.Field(Prime).Reduce(sum.Sign() < 0, sum.Bits())
 		}
 		assert.Equal(t, slices.Repeat([]uint64{Prime - 1}, len(a)), f.Solve(b), name)
 	}
-	det, err := Det(t.Context(), grid(7))
+	det, err := Det(t.Context(), grid(7).rows(), Effort{})
 	require.NoError(t, err)
 	assert.Equal(t, "19872369301840986112", det.String())
 }
@@ -225,7 +248,7 @@ func TestLongSumsDoNotOverflow(t *testing.T) {
 	const n = 3*wideTerms + 5
 	a := slices.Repeat([]uint64{Prime - 1}, n)
 	assert.EqualValues(t, n, pairedOf(a).dot(pairedOf(a), Prime))
-	assert.EqualValues(t, n, sparse{make([]int32, n), a}.dot(a, Prime))
+	assert.EqualValues(t, n, scattered{make([]int32, n), a}.dot(a, Prime))
 }
 
 func TestFraction(t *testing.T) {
@@ -242,22 +265,17 @@ func TestFraction(t *testing.T) {
 	}
 }
 
-func TestPrimes(t *testing.T) {
-	assert.True(t, big.NewInt(Prime).ProbablyPrime(0))
-	assert.EqualValues(t, 1, Mul(12345, Inv(12345, Prime), Prime))
-}
-
 func TestRefusals(t *testing.T) {
-	row := make([]Entry, 1000)
-	for j := range row {
-		row[j] = Entry{j, big.NewInt(1)}
+	var row sparse.Row
+	for j := range 1200 {
+		row.Append(j, 1)
 	}
-	_, err := Det(t.Context(), slices.Repeat(Matrix{row}, maxCore+1))
-	require.ErrorIs(t, err, ErrTooLarge)
+	_, err := Det(t.Context(), slices.Repeat(sparse.Matrix{row}, maxCore+1), Effort{})
+	require.ErrorIs(t, err, job.ErrTooLarge)
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err = Det(ctx, grid(5))
+	_, err = Det(ctx, grid(5).rows(), Effort{})
 	require.ErrorIs(t, err, context.Canceled)
 }
 
@@ -268,7 +286,7 @@ func TestLongAnswerIsForeseen(t *testing.T) {
 	for i := range a {
 		a[i] = []Entry{{i, big.NewInt(1<<60 + 1)}, {(i + 1) % n, big.NewInt(-1)}}
 	}
-	s, err := NewSolver(t.Context(), a)
+	s, err := NewSolver(t.Context(), a.rows(), Effort{})
 	require.NoError(t, err)
 	b[0] = big.NewInt(1)
 	_, err = s.Solve(t.Context(), b)
@@ -289,14 +307,16 @@ func TestLongAnswerIsForeseen(t *testing.T) {
 	for i := range shortCore + 1 {
 		filled[i] = slices.Concat(a[i], ones)
 	}
-	_, err = NewSolver(t.Context(), filled)
+	_, err = NewSolver(t.Context(), filled.rows(), Effort{})
 	require.ErrorContains(t, err, "may have 13000 numbers")
 
 	// A single long column is no reason to refuse.
 	for i := range a {
 		a[i] = []Entry{{i, big.NewInt(1)}, {0, big.NewInt(1 << 60)}}
 	}
-	require.NoError(t, a.merged().foreseeAnswerSize())
+	_, plan, err := foresee(t.Context(), a.rows().Merged(), Effort{})
+	require.NoError(t, err)
+	require.NoError(t, plan.refusal)
 }
 
 func BenchmarkDet(b *testing.B) {
@@ -304,7 +324,7 @@ func BenchmarkDet(b *testing.B) {
 		a := randomMatrix(rand.New(rand.NewPCG(1, 1)), n, 4*n, 7)
 		b.Run(strconv.Itoa(n), func(b *testing.B) {
 			for b.Loop() {
-				_, err := Det(b.Context(), a)
+				_, err := Det(b.Context(), a.rows(), Effort{})
 				require.NoError(b, err)
 			}
 		})
@@ -314,7 +334,7 @@ func BenchmarkDet(b *testing.B) {
 func BenchmarkSparse(b *testing.B) {
 	a := grid(60)
 	for b.Loop() {
-		_, err := Det(b.Context(), a)
+		_, err := Det(b.Context(), a.rows(), Effort{})
 		require.NoError(b, err)
 	}
 }
@@ -329,15 +349,19 @@ func weightedLaplacian(states int, edges func(add func(i, j int, weight *big.Int
 			}
 		}
 	})
-	return a.merged()
+	return a
 }
 
-func boundOf(t *testing.T, a Matrix) int {
-	o, err := newOrder(t.Context(), a, maxCore)
+// boundOf is the lesser of the tight bound and the quick one, so it tests both.
+func boundOf(t *testing.T, given Matrix) int {
+	a := given.rows().Merged()
+	o, err := sparse.NewOrder(t.Context(), a.Pattern(), maxCore)
 	require.NoError(t, err)
-	bits, err := o.detBits(t.Context(), a)
+	quick, err := detBits(t.Context(), o.Fill(a.Pattern()), a, false)
 	require.NoError(t, err)
-	return bits
+	tight, err := detBits(t.Context(), o.Fill(a.Pattern()), a, true)
+	require.NoError(t, err)
+	return min(quick, tight)
 }
 
 func TestLaplacianBoundHolds(t *testing.T) {
@@ -355,7 +379,7 @@ func TestLaplacianBoundHolds(t *testing.T) {
 		})
 		want := bareiss(a)
 		require.LessOrEqual(t, want.BitLen(), boundOf(t, a), "trial %d", trial)
-		det, err := Det(t.Context(), a)
+		det, err := Det(t.Context(), a.rows(), Effort{})
 		require.NoError(t, err)
 		require.Equal(t, want.String(), det.String(), "trial %d", trial)
 	}
@@ -370,16 +394,77 @@ func TestLongCycleNeedsOnePrime(t *testing.T) {
 		}
 	})
 	require.Less(t, boundOf(t, a), primeBits-2)
-	det, err := Det(t.Context(), a)
+	det, err := Det(t.Context(), a.rows(), Effort{})
 	require.NoError(t, err)
 	assert.EqualValues(t, n, det.Int64())
 }
 
-func TestFillIsForeseen(t *testing.T) {
-	spent := make([]int, 1000)
-	for k := range spent {
-		spent[k] = 100_000 * k
+func TestHoursAreRefusedUnlessForced(t *testing.T) {
+	a, many := grid(30).rows(), Effort{Systems: 1e9}
+	_, err := NewSolver(t.Context(), a, many)
+	require.ErrorIs(t, err, job.ErrTooLarge)
+	require.ErrorContains(t, err, "hours; Options.Force")
+
+	var done []int64
+	many.Force, many.Progress = true, func(units, total int64, _ string) {
+		assert.Less(t, units, total)
+		done = append(done, units)
 	}
-	assert.True(t, isHopeless(spent, 25_000, maxCore))
-	assert.False(t, isHopeless(spent, maxCore+1000, maxCore))
+	_, err = NewSolver(t.Context(), a, many)
+	require.NoError(t, err)
+	assert.True(t, len(done) > 0 && slices.IsSorted(done))
+}
+
+func TestRemaindersCoverTheirRange(t *testing.T) {
+	want := []int64{0, 1, -1, 31, -31, 17}
+	r := NewRemainders(len(want))
+	for _, p := range []modp.Field{3, 5, 7} {
+		require.False(t, r.Determine(5))
+		residues := make([]uint64, len(want))
+		for i, x := range want {
+			residues[i] = residue([]uint64{uint64(x)}, p)
+		}
+		r.Add(p, residues)
+	}
+	require.True(t, r.Determine(5))
+	for i, x := range want {
+		assert.Equal(t, x, r.Values[i].Int64())
+	}
+}
+
+// BenchmarkForecast reports the time taken over the time foreseen.
+func BenchmarkForecast(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 1))
+	scattered := func(n, edges, bits int) Matrix {
+		return weightedLaplacian(n, func(add func(i, j int, weight *big.Int)) {
+			for k := range n * edges {
+				weight, to := randomInt(random, bits), random.IntN(n)
+				if k < n {
+					to = (k + 1) % n
+				}
+				add(k%n, to, weight.SetBit(weight.Abs(weight), 0, 1))
+			}
+		})
+	}
+	for name, given := range map[string]Matrix{"grid": grid(70), "sparse": scattered(3000, 4, 4), "dense": scattered(600, 600, 4), "long": scattered(250, 500, 80)} {
+		a, right := given.rows().Merged(), make([]*big.Int, len(given))
+		right[0] = big.NewInt(1)
+		o, plan, err := foresee(b.Context(), a, Effort{})
+		require.NoError(b, err)
+		run := func(job string, nanos float64, work func()) {
+			b.Run(name+"/"+job, func(b *testing.B) {
+				for b.Loop() {
+					work()
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/nanos, "taken/foreseen")
+			})
+		}
+		run("factor", plan.factorNanos, func() { _, err = factor(plan.meter(b.Context(), 0), o, a, Prime) })
+		run("solve", plan.totalNanos, func() { _, err = Solve(b.Context(), a, right, Effort{}) })
+		d := determinant{a: a, fill: o.Fill(a.Pattern())}
+		batch, some := NewBatch(d.fill), slices.Repeat([]modp.Field{1<<31 - 1}, modp.Width)
+		nanos, _ := BatchNanos(o)
+		run("batch", nanos, func() { err = d.residues(b.Context(), batch, some, make([]uint64, modp.Width)) })
+		require.NoError(b, err)
+	}
 }

@@ -8,6 +8,8 @@ package modular
 //
 // That halves both the multiplications and the memory that a step reads.
 
+import "github.com/polycheck/polycheck/internal/sparse"
+
 const (
 	// packedBits is how many low bits are kept, of x and of the result.
 	packedBits = 21
@@ -21,10 +23,10 @@ const (
 // A packedRow is a row of −A in full, with two entries to a word.
 type packedRow []uint64
 
-func newPackedRow(row []Entry, n int) packedRow {
+func newPackedRow(row *sparse.Row, n int) packedRow {
 	words := make(packedRow, (n+1)/2)
-	for _, e := range row {
-		words[e.Col/2] -= uint64(e.Value.Int64()) << (e.Col % 2 * packedShift)
+	for k, j := range row.Cols {
+		words[j/2] -= row.Words(k)[0] << (j % 2 * packedShift)
 	}
 	return words
 }

@@ -1,7 +1,6 @@
 package modular
 
 import (
-	"context"
 	"encoding/binary"
 	"math/big"
 	"math/bits"
@@ -14,7 +13,7 @@ import (
 const slackBits = 32
 
 // solution returns the solution, if the digits so far determine it.
-func (l *lifting) solution(ctx context.Context, random *rand.Rand) (Vector, bool, error) {
+func (l *lifting) solution(random *rand.Rand) (Vector, bool, error) {
 	modulus := l.radix.power(len(l.digits))
 	num, den := fraction(l.probe(random), modulus, modulus.BitLen()/2)
 	if num.BitLen()+den.BitLen()+slackBits > modulus.BitLen() {
@@ -28,13 +27,13 @@ func (l *lifting) solution(ctx context.Context, random *rand.Rand) (Vector, bool
 		return Vector{}, false, nil
 	}
 	if !l.liftsAgain(steps) {
-		return l.numerators(ctx, steps, den, den, numBits, denBits)
+		return l.numerators(steps, den, den, numBits, denBits)
 	}
-	scaled := l.newLifting(l.given, den)
-	if err := scaled.liftTo(ctx, steps); err != nil {
+	scaled := l.newLifting(l.work, l.given, den)
+	if err := scaled.liftTo(steps); err != nil {
 		return Vector{}, false, err
 	}
-	return scaled.numerators(ctx, steps, big.NewInt(1), den, numBits, denBits)
+	return scaled.numerators(steps, big.NewInt(1), den, numBits, denBits)
 }
 
 // liftsAgain reports whether to find the numerators by lifting Ay = db for so many
@@ -42,7 +41,7 @@ func (l *lifting) solution(ctx context.Context, random *rand.Rand) (Vector, bool
 // a solve, and a pass over each entry of db that is not 0; the
 // second costs about half of such a pass for every unknown (BenchmarkSparse in chain).
 func (l *lifting) liftsAgain(steps int) bool {
-	cost := l.lu.solveCost()
+	cost := l.lu.Core()*l.lu.Core() + int(l.lu.Entries) + 32*len(l.b) // the last for each row's divisions
 	for _, v := range l.given {
 		if v != nil && v.Sign() != 0 {
 			cost += steps
@@ -53,12 +52,12 @@ func (l *lifting) liftsAgain(steps int) bool {
 
 // numerators multiplies each unknown by the scale, modulo p^steps, to find its
 // numerator over den. It fails if a result does not have the expected length.
-func (l *lifting) numerators(ctx context.Context, steps int, scale, den *big.Int, numBits, denBits int) (Vector, bool, error) {
+func (l *lifting) numerators(steps int, scale, den *big.Int, numBits, denBits int) (Vector, bool, error) {
 	modulus := l.radix.power(steps)
 	x := Vector{make([]*big.Int, len(l.b)), new(big.Int).Set(den)}
 	digits, q, y := make([]uint64, steps), new(big.Int), new(big.Int)
 	for i := range x.Num {
-		if err := ctx.Err(); err != nil {
+		if err := l.work.spend(numeratorNanos(steps)); err != nil {
 			return Vector{}, false, err
 		}
 		for k := range digits {
@@ -87,7 +86,7 @@ func (l *lifting) probe(random *rand.Rand) *big.Int {
 	for i := range weights {
 		weights[i] = 1 + random.Uint64N(1<<20)
 	}
-	p := l.lu.p
+	p := uint64(l.lu.p)
 	digits := make([]uint64, len(l.digits))
 	var carry uint64
 	for k, x := range l.digits {
@@ -219,4 +218,12 @@ func (x remainder) of(u, v remainder) remainder {
 		return remainder{y.r.Neg(y.r), y.s.Neg(y.s), y.t.Neg(y.t)}
 	}
 	return y
+}
+
+// centre moves the residue x to its representative nearest to 0.
+func centre(x, modulus *big.Int) *big.Int {
+	if new(big.Int).Lsh(x, 1).Cmp(modulus) > 0 {
+		x.Sub(x, modulus)
+	}
+	return x
 }

@@ -1,10 +1,9 @@
 package modular
 
 import (
-	"encoding/binary"
-	"math/big"
 	"math/bits"
-	"slices"
+
+	"github.com/polycheck/polycheck/internal/sparse"
 )
 
 // A wordRow is a row of −A with each entry in the same number of words of two's
@@ -15,31 +14,25 @@ type wordRow struct {
 	words [][]uint64 // words[t][k] is word t of entry k, lowest first
 }
 
-func newWordRow(row []Entry, n, width int) wordRow {
-	r, full := wordRow{words: make([][]uint64, width)}, 2*len(row) > n
+func newWordRow(row *sparse.Row, n, width int) wordRow {
+	r, full := wordRow{words: make([][]uint64, width)}, 2*len(row.Cols) > n
 	if !full {
-		n, r.cols = len(row), make([]int32, len(row))
+		n, r.cols = len(row.Cols), row.Cols
 	}
 	for t := range r.words {
 		r.words[t] = make([]uint64, n)
 	}
-	wrap, v, bytes := new(big.Int).Lsh(big.NewInt(1), uint(64*width)), new(big.Int), make([]byte, 8*width)
-	for k, e := range row {
+	for k, j := range row.Cols {
+		words := row.Words(k)
 		if full {
-			k = e.Col
-		} else {
-			r.cols[k] = int32(e.Col)
+			k = int(j)
 		}
-		if width == 1 {
-			r.words[0][k] = uint64(-e.Value.Int64())
-			continue
-		}
-		if v.Neg(e.Value).Sign() < 0 {
-			v.Add(v, wrap)
-		}
-		v.FillBytes(bytes)
+		var w, borrow uint64
 		for t := range r.words {
-			r.words[t][k] = binary.BigEndian.Uint64(bytes[8*(width-1-t):])
+			if w = uint64(int64(w) >> 63); t < len(words) {
+				w = words[t]
+			}
+			r.words[t][k], borrow = bits.Sub64(0, w, borrow)
 		}
 	}
 	return r
@@ -95,14 +88,4 @@ func divideExactly(r []uint64, p, pInverse uint64) {
 		owed, _ = bits.Mul64(r[t], p)
 		owed += borrow
 	}
-}
-
-// signedMod returns r + digit modulo p, for r in two's complement.
-func signedMod(r []uint64, digit int64, p uint64) uint64 {
-	top := len(r) - 1
-	rem := uint64(int64(r[top])%int64(p) + int64(p))
-	for _, w := range slices.Backward(r[:top]) {
-		rem = wide{rem, w}.mod(p)
-	}
-	return (rem + p + uint64(digit)) % p
 }

@@ -19,12 +19,12 @@ package modular
 // modulus, and y is accepted only if it is so short that the multiple must be 0.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/big"
 	"math/rand/v2"
-	"sync"
+
+	"github.com/polycheck/polycheck/internal/sparse"
 )
 
 // A Solver solves Ax = b for one A and any number of b. It is safe for
@@ -32,15 +32,15 @@ import (
 type Solver struct {
 	lu       *LU
 	rows     []wordRow
-	packed   []packedRow  // in place of those that are full, with small entries
-	normBits int          // the length of the largest sum of magnitudes in a row
-	pInverse uint64       // of the prime, modulo 2^64
-	foresee  func() error // a refusal, if long answers are likely to be too long
+	packed   []packedRow // in place of those that are full, with small entries
+	normBits int         // the length of the largest sum of magnitudes in a row
+	pInverse uint64      // of the prime, modulo 2^64
+	forecast
 }
 
 // Solve returns the x with Ax = b, or ErrSingular. A nil in b stands for 0.
-func Solve(ctx context.Context, a Matrix, b []*big.Int) (Vector, error) {
-	s, err := NewSolver(ctx, a)
+func Solve(ctx context.Context, a sparse.Matrix, b []*big.Int, effort Effort) (Vector, error) {
+	s, err := NewSolver(ctx, a, effort)
 	if err != nil {
 		return Vector{}, err
 	}
@@ -48,74 +48,50 @@ func Solve(ctx context.Context, a Matrix, b []*big.Int) (Vector, error) {
 }
 
 // NewSolver prepares to solve with a, or returns ErrSingular.
-func NewSolver(ctx context.Context, a Matrix) (*Solver, error) {
-	a = a.merged()
-	limit, foresee := maxCore, sync.OnceValue(a.foreseeAnswerSize)
-	if len(a) > shortCore && foresee() != nil {
-		limit = shortCore
-	}
-	o, err := newOrder(ctx, a, limit)
-	if errors.Is(err, ErrTooLarge) && limit == shortCore {
-		return nil, foresee()
-	}
+func NewSolver(ctx context.Context, a sparse.Matrix, effort Effort) (*Solver, error) {
+	a = a.Merged()
+	o, plan, err := foresee(ctx, a, effort)
 	if err != nil {
 		return nil, err
 	}
 	// Primes that divide a determinant cannot outgrow it, unless it is 0.
-	bound, spent := -1, 0
-	for p := range Primes() {
-		f, err := o.factor(ctx, a, p)
+	spent := 0
+	for p := range primes {
+		f, err := factor(plan.meter(ctx, 0), o, a, p)
 		if err == nil {
-			return newSolver(a, f, foresee), nil
+			return newSolver(a, f, plan), nil
 		}
 		if !errors.Is(err, ErrSingular) {
 			return nil, err
 		}
-		if bound < 0 {
-			bound = a.hadamardBits()
-		}
-		if spent += primeBits - 1; spent >= bound {
+		if spent += primeBits - 1; spent >= plan.bits {
 			break
 		}
 	}
 	return nil, ErrSingular
 }
 
-func newSolver(a Matrix, f *LU, foresee func() error) *Solver {
-	s := &Solver{lu: f, rows: make([]wordRow, len(a)), packed: make([]packedRow, len(a)), pInverse: f.p, foresee: foresee}
+func newSolver(a sparse.Matrix, f *LU, plan forecast) *Solver {
+	s := &Solver{lu: f, rows: make([]wordRow, len(a)), packed: make([]packedRow, len(a)), pInverse: uint64(f.p), forecast: plan}
 	for range 5 { // Newton's step doubles the 3 bits that are right at first
-		s.pInverse *= 2 - f.p*s.pInverse
+		s.pInverse *= 2 - uint64(f.p)*s.pInverse
 	}
-	for i, row := range a {
-		norm := rowNorm(row)
-		s.normBits = max(s.normBits, norm.BitLen())
-		if 4*len(row) > len(a) && norm.BitLen() <= packedNormBits {
-			s.packed[i] = newPackedRow(row, len(a))
+	for i := range a {
+		norm := a[i].Norm().BitLen()
+		s.normBits = max(s.normBits, norm)
+		if 4*len(a[i].Cols) > len(a) && norm <= packedNormBits {
+			s.packed[i] = newPackedRow(&a[i], len(a))
 		} else {
 			// The residual stays within norm + 1, and has a sign.
-			s.rows[i] = newWordRow(row, len(a), (norm.BitLen()+2+63)/64)
+			s.rows[i] = newWordRow(&a[i], len(a), (norm+2+63)/64)
 		}
 	}
 	return s
 }
 
-// rowNorm is the sum of the magnitudes.
-func rowNorm(row []Entry) *big.Int {
-	var norm, t big.Int
-	var small uint64
-	for _, e := range row {
-		if v := e.Value.Int64(); e.Value.BitLen() <= 32 {
-			small += uint64(max(v, -v))
-		} else {
-			norm.Add(&norm, t.Abs(e.Value))
-		}
-	}
-	return norm.Add(&norm, t.SetUint64(small))
-}
-
 // Solve returns the x with Ax = b. A nil in b stands for 0.
 func (s *Solver) Solve(ctx context.Context, b []*big.Int) (Vector, error) {
-	l := s.newLifting(b, big.NewInt(1))
+	l := s.newLifting(s.meter(ctx, s.factorNanos), b, big.NewInt(1))
 	random := rand.New(rand.NewPCG(1, 1))
 	// Lifting an eighth further each time overshoots by a sixteenth on average,
 	// and the attempts that fail cost a few times the one that succeeds.
@@ -123,10 +99,10 @@ func (s *Solver) Solve(ctx context.Context, b []*big.Int) (Vector, error) {
 		if err := l.checkSize(); err != nil {
 			return Vector{}, err
 		}
-		if err := l.liftTo(ctx, steps); err != nil {
+		if err := l.liftTo(steps); err != nil {
 			return Vector{}, err
 		}
-		if x, ok, err := l.solution(ctx, random); ok || err != nil {
+		if x, ok, err := l.solution(random); ok || err != nil {
 			return x, err
 		}
 	}
@@ -135,6 +111,7 @@ func (s *Solver) Solve(ctx context.Context, b []*big.Int) (Vector, error) {
 // A lifting is a solution known to some power of the prime.
 type lifting struct {
 	*Solver
+	work     *meter
 	given    []*big.Int // the right side, before it was scaled
 	b        []big.Int  // the digits that have not been used yet
 	bBits    int        // the length of the longest entry of b
@@ -147,10 +124,10 @@ type lifting struct {
 }
 
 // newLifting starts on Ax = scale·b.
-func (s *Solver) newLifting(b []*big.Int, scale *big.Int) *lifting {
+func (s *Solver) newLifting(work *meter, b []*big.Int, scale *big.Int) *lifting {
 	n := len(b)
 	l := &lifting{
-		Solver: s, given: b, b: make([]big.Int, n), residual: make([][]uint64, n), radix: newRadix(s.lu.p),
+		Solver: s, work: work, given: b, b: make([]big.Int, n), residual: make([][]uint64, n), radix: newRadix(uint64(s.lu.p)),
 		digit: make([]int64, n), target: make([]uint64, n), scratch: make([]uint64, n),
 	}
 	for i, v := range b {
@@ -166,15 +143,15 @@ func (s *Solver) newLifting(b []*big.Int, scale *big.Int) *lifting {
 // whose numbers are therefore at least half as long as they are.
 func (l *lifting) checkSize() error {
 	n, bits := len(l.b), len(l.digits)*primeBits/2
-	if int64(n)*int64(bits) <= shortAnswerBits {
-		return nil
+	if l.refusal != nil && (int64(n)*int64(bits) > shortAnswerBits || float64(len(l.digits))*l.stepNanos > patience) {
+		return l.refusal
 	}
-	return cmp.Or(l.foresee(), CheckAnswerSize(n, bits))
+	return CheckAnswerSize(n, bits)
 }
 
-func (l *lifting) liftTo(ctx context.Context, steps int) error {
+func (l *lifting) liftTo(steps int) error {
 	for len(l.digits) < steps {
-		if err := ctx.Err(); err != nil {
+		if err := l.work.spend(l.stepNanos); err != nil {
 			return err
 		}
 		l.step()
@@ -191,7 +168,7 @@ func (l *lifting) step() {
 			b.QuoRem(b, l.radix.base, &t)
 			digit[i] = t.Int64()
 		}
-		target[i] = signedMod(r, digit[i], p)
+		target[i] = p.Add(residue(r, p), uint64(digit[i]+digit[i]>>63&int64(p)))
 	}
 	x := l.lu.solve(target, l.scratch)
 	packed := l.scratch[:(len(x)+1)/2]
@@ -201,7 +178,7 @@ func (l *lifting) step() {
 			r[0] = row.next(r[0], digit[i], packed, l.pInverse)
 		} else {
 			l.rows[i].subtract(r, digit[i], x)
-			divideExactly(r, p, l.pInverse)
+			divideExactly(r, uint64(p), l.pInverse)
 		}
 	}
 	l.digits = append(l.digits, x)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/internal/modular"
+	"github.com/polycheck/polycheck/internal/sparse"
 	"github.com/polycheck/polycheck/sampling"
 )
 
@@ -158,14 +159,14 @@ func newTarget(ctx context.Context, s sampling.Sampler, c *chain.Chain, trees bo
 // theorem, the determinant of I - P with that row replaced by the identity's.
 func treeWeight(ctx context.Context, c *chain.Chain, root int) (*big.Rat, error) {
 	targets, weights, den := wholeRows(c)
-	laplacian := make(modular.Matrix, c.N())
+	laplacian := make(sparse.Matrix, c.N())
 	for i := range laplacian {
-		laplacian[i] = []modular.Entry{{Col: i, Value: den}}
+		laplacian[i].AppendInt(i, den)
 		for k := 0; i != root && k < len(targets[i]); k++ {
-			laplacian[i] = append(laplacian[i], modular.Entry{Col: targets[i][k], Value: new(big.Int).Neg(weights[i][k])})
+			laplacian[i].AppendInt(targets[i][k], new(big.Int).Neg(weights[i][k]))
 		}
 	}
-	det, err := modular.Det(ctx, laplacian)
+	det, err := modular.Det(ctx, laplacian, modular.Effort{})
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/chain/chainfile"
 	"github.com/polycheck/polycheck/internal/exact"
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/words"
 )
 
@@ -23,7 +24,7 @@ type stationaryOptions struct {
 	exact        bool
 	to           []string
 	passageTimes bool
-	latex        bool
+	latex, force bool
 }
 
 func stationaryCommand() *cobra.Command {
@@ -33,8 +34,8 @@ func stationaryCommand() *cobra.Command {
 		GroupID: groupChains,
 		Long: `Find the closed classes of the chain in FILE, with the period, reversibility and
 exact stationary law of each. If there are several, also find the chance of
-ending in each of them. Every answer is put back into its equations, exactly,
-before it is printed.
+ending in each of them. Every answer is put back into its equations, in exact
+arithmetic, before it is printed.
 
 Short fractions are printed as they are, and long ones as correctly rounded
 decimals. If the entries have variables, as 1-a does, each answer is a quotient
@@ -53,6 +54,7 @@ of polynomials in lowest terms.`,
 	flags.BoolVar(&o.passageTimes, "passage-times", false, "add the mean time from each state to each other")
 	flags.StringArrayVar(&o.to, "to", nil, "add the mean time to reach this `STATE`; if repeated, the first of them")
 	flags.BoolVar(&o.latex, "latex", false, "print LaTeX, for a document that uses amsmath")
+	flags.BoolVar(&o.force, "force", false, "go ahead with work that is expected to take more than an hour")
 	asJSON, input := jsonFlag(cmd), chainFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
@@ -67,13 +69,19 @@ of polynomials in lowest terms.`,
 		if err != nil {
 			return err
 		}
-		stop := working(cmd, "solving")
-		answer, err := o.answer(cmd.Context(), *reading)
-		stop()
+		bar := newProgress(cmd)
+		bar.report(0, 0, "solving")
+		answer, err := o.answer(cmd.Context(), *reading, bar.report)
+		bar.done()
 		if err != nil {
 			return err
 		}
 		answer.estimate = reading.As == chainfile.Sequence
+		if answer.leftOut != nil {
+			text := "the chances of ending in each class are left out: " + job.Respell(answer.leftOut, asFlag)
+			reading.Notes = append(reading.Notes, text)
+			note(cmd, text)
+		}
 		if answer.rounded() && o.digits == 0 {
 			note(cmd, fmt.Sprintf("long fractions are rounded to %d significant digits; --exact prints them in full", exact.Digits))
 		}
@@ -98,6 +106,7 @@ type stationaryAnswer struct {
 	symbolic, estimate bool
 	// Each of these has no columns unless it was needed.
 	absorption, passageTimes, hittingTimes stationaryTable
+	leftOut                                error // why the absorption table is missing, if it was too large
 }
 
 type stationaryClass struct {
@@ -106,19 +115,17 @@ type stationaryClass struct {
 	pi         stationaryTable
 }
 
-func (o stationaryOptions) answer(ctx context.Context, r chainfile.Reading) (*stationaryAnswer, error) {
-	if c := r.Numeric; c != nil {
-		return stationarySolve(ctx, o, c, o.numbers, func(class chain.Class) (chain.Fractions, bool, error) {
-			law, err := c.Law(ctx, class)
-			return law.Pi, law.Reversible, err
-		})
+func (o stationaryOptions) answer(ctx context.Context, r chainfile.Reading, progress job.Progress) (*stationaryAnswer, error) {
+	if r.Numeric != nil {
+		c := r.Numeric.With(chain.Options{Progress: progress, Force: o.force})
+		return stationarySolve(ctx, o, c, o.numbers, func(class chain.Class) (stationaryClass, error) { return o.law(ctx, c, class) })
 	}
 	if o.digits > 0 {
 		return nil, fmt.Errorf("--digits needs numbers: use --set to give a value to %s", words.List(r.Symbolic.Vars()))
 	}
-	a, err := stationarySolve(ctx, o, r.Symbolic, stationaryFormulas, func(class chain.Class) ([]chain.Quotient, bool, error) {
+	a, err := stationarySolve(ctx, o, r.Symbolic, stationaryFormulas, func(class chain.Class) (stationaryClass, error) {
 		law, err := r.Symbolic.Law(ctx, class)
-		return law.Pi, law.Reversible, err
+		return stationaryClass{class, law.Reversible, stationaryFormulas(law.Pi)}, err
 	})
 	if errors.Is(err, chain.ErrTooLarge) {
 		err = fmt.Errorf("%w; use --set to give values to variables", err)
@@ -141,7 +148,7 @@ type stationaryChain[Column any] interface {
 
 func stationarySolve[Column any](
 	ctx context.Context, o stationaryOptions, c stationaryChain[Column],
-	table func(...Column) stationaryTable, law func(chain.Class) (pi Column, reversible bool, err error),
+	table func(...Column) stationaryTable, law func(chain.Class) (stationaryClass, error),
 ) (*stationaryAnswer, error) {
 	closed, transient := c.Classes()
 	a := &stationaryAnswer{states: c.States(), transient: transient}
@@ -165,7 +172,9 @@ func stationarySolve[Column any](
 	}
 	if len(closed) > 1 && len(transient) > 0 {
 		columns, err := c.Absorption(ctx)
-		if err != nil {
+		if errors.Is(err, chain.ErrTooLarge) {
+			columns, a.leftOut = nil, err
+		} else if err != nil {
 			return nil, err
 		}
 		a.absorption = table(columns...)
@@ -178,11 +187,11 @@ func stationarySolve[Column any](
 		a.hittingTimes = table(column)
 	}
 	for _, class := range closed {
-		pi, reversible, err := law(class)
+		answer, err := law(class)
 		if err != nil {
 			return nil, err
 		}
-		a.closed = append(a.closed, stationaryClass{class, reversible, table(pi)})
+		a.closed = append(a.closed, answer)
 	}
 	return a, nil
 }

@@ -17,7 +17,7 @@ type stationaryDocument struct {
 	Rounded      bool                                         `json:"rounded"`
 	Transient    []string                                     `json:"transient"`
 	Classes      []stationaryClassDocument                    `json:"classes"`
-	Absorption   stationaryByState[[]string]                  `json:"absorption"`
+	Absorption   stationaryByState[[]string]                  `json:"absorption,omitzero"`
 	PassageTimes stationaryByState[stationaryByState[string]] `json:"passage_times,omitzero"`
 	Targets      []string                                     `json:"targets,omitempty"`
 	HittingTimes stationaryByState[string]                    `json:"hitting_times,omitzero"`
@@ -46,7 +46,9 @@ func (a *stationaryAnswer) document(r *chainfile.Reading) stationaryDocument {
 		}
 		doc.Classes = append(doc.Classes, stationaryClassDocument{states, c.Period, reversible, column(states, c.pi)})
 	}
-	doc.Absorption = stationaryByState[[]string]{doc.Transient, a.absorption.row}
+	if a.leftOut == nil {
+		doc.Absorption = stationaryByState[[]string]{doc.Transient, a.absorption.row}
+	}
 	if len(a.closed) == 1 {
 		doc.Absorption.value = func(int) []string { return []string{"1"} }
 	}

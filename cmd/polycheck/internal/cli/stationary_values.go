@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math/big"
 	"slices"
@@ -32,6 +33,30 @@ const (
 	stationaryAbout     = 6
 	stationaryInfinite  = "inf"
 )
+
+// law finds no more of a class's law than is to be printed.
+func (o stationaryOptions) law(ctx context.Context, c *chain.Chain, class chain.Class) (_ stationaryClass, err error) {
+	var law chain.Law
+	switch {
+	case o.exact:
+		law, err = c.Law(ctx, class)
+	case o.digits > 0:
+		law, err = c.RoundedLaw(ctx, class, o.digits, 0)
+	default:
+		law, err = c.RoundedLaw(ctx, class, exact.Digits, stationaryShortBits)
+	}
+	if err != nil {
+		return stationaryClass{}, err
+	}
+	if law.Decimals == nil {
+		return stationaryClass{class, law.Reversible, o.numbers(law.Pi)}, nil
+	}
+	column := make([]stationaryValue, len(law.Decimals))
+	for i, text := range law.Decimals {
+		column[i].number = text
+	}
+	return stationaryClass{class, law.Reversible, stationaryTable{[][]stationaryValue{column}, cmp.Or(o.digits, exact.Digits)}}, nil
+}
 
 func (o stationaryOptions) numbers(columns ...chain.Fractions) stationaryTable {
 	t := stationaryTable{digits: o.digits}

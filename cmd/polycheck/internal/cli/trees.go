@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/polycheck/polycheck/arbor"
+	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/poly"
 )
@@ -32,8 +33,8 @@ const (
 type treesRun struct {
 	cmd *cobra.Command
 
-	rootName                              string
-	count, factor, list, abc, latex, json bool
+	rootName                                     string
+	count, factor, list, abc, latex, json, force bool
 
 	states []string
 	root   int
@@ -68,6 +69,7 @@ so go much further.`,
 	flags.BoolVar(&r.list, "list", false, "print each tree with its weight and probability")
 	flags.BoolVar(&r.abc, "abc", false, "with N: weigh edges from state 1 alpha, into it beta, and the rest gamma")
 	flags.BoolVar(&r.latex, "latex", false, "print LaTeX")
+	flags.BoolVar(&r.force, "force", false, "go ahead with a determinant that is expected to take more than an hour")
 	asJSON, input := jsonFlag(cmd), chainFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r.json = *asJSON
@@ -121,8 +123,16 @@ func (r *treesRun) number() (*big.Int, error) {
 	if r.graph == nil {
 		return arbor.Cayley(len(r.states)), nil
 	}
-	defer working(r.cmd, "counting trees")()
-	return r.graph.Count(r.cmd.Context(), r.root)
+	graph, done := r.watched("counting trees")
+	defer done()
+	return graph.Count(r.cmd.Context(), r.root)
+}
+
+// watched returns the graph, set to show its progress until done is called.
+func (r *treesRun) watched(what string) (graph *arbor.Graph, done func()) {
+	bar := newProgress(r.cmd)
+	bar.report(0, 0, what)
+	return r.graph.With(chain.Options{Progress: bar.report, Force: r.force}), bar.done
 }
 
 func (r *treesRun) printPolynomial() error {
@@ -136,9 +146,7 @@ func (r *treesRun) printPolynomial() error {
 			return r.stream(terms)
 		}
 	}
-	done := working(r.cmd, "adding up the trees")
 	w, err := r.polynomial()
-	done()
 	if errors.Is(err, arbor.ErrTooLarge) {
 		return fmt.Errorf("%w; try --factor or --count", err)
 	}
@@ -157,7 +165,9 @@ func (r *treesRun) printPolynomial() error {
 
 func (r *treesRun) polynomial() (poly.Poly, error) {
 	if !r.abc {
-		return r.graph.Polynomial(r.cmd.Context(), r.root)
+		graph, done := r.watched("adding up the trees")
+		defer done()
+		return graph.Polynomial(r.cmd.Context(), r.root)
 	}
 	factors, err := arbor.ABC(r.cmd.Context(), len(r.states), r.root)
 	w := poly.Int(1)

@@ -1,7 +1,8 @@
-package modular
+package sparse
 
 import (
 	"cmp"
+	"math"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -50,7 +51,7 @@ func (r *Row) AppendInt(col int, value *big.Int) {
 	}
 	r.widen(value.BitLen()/64 + 1)
 	r.put(col, nil, 0)
-	words := r.entry(len(r.Cols) - 1)
+	words := r.Words(len(r.Cols) - 1)
 	for t, w := range value.Bits() {
 		words[t*bits.UintSize/64] |= uint64(w) << (t * bits.UintSize % 64)
 	}
@@ -60,7 +61,7 @@ func (r *Row) AppendInt(col int, value *big.Int) {
 }
 
 // AppendFrom adds entry k of another row.
-func (r *Row) AppendFrom(col int, other *Row, k int) { r.appendSigned(col, other.entry(k)) }
+func (r *Row) AppendFrom(col int, other *Row, k int) { r.appendSigned(col, other.Words(k)) }
 
 func (r *Row) appendSigned(col int, words []uint64) { r.put(col, words, signOf(words)) }
 
@@ -92,7 +93,8 @@ func (r *Row) rewrite(width int) {
 	}
 }
 
-func (r *Row) entry(k int) []uint64 { return r.words[k*r.width:][:r.width] }
+// Words returns entry k in two's complement, lowest word first.
+func (r *Row) Words(k int) []uint64 { return r.words[k*r.width:][:r.width] }
 
 // signOf returns the word that continues a number: all ones if it is negative.
 func signOf(words []uint64) uint64 { return uint64(int64(words[len(words)-1]) >> 63) }
@@ -106,7 +108,7 @@ func negate(words []uint64) {
 
 // Sign returns the sign of entry k.
 func (r *Row) Sign(k int) int {
-	words := r.entry(k)
+	words := r.Words(k)
 	if signOf(words) != 0 {
 		return -1
 	}
@@ -119,7 +121,7 @@ func (r *Row) Sign(k int) int {
 }
 
 // Int sets z to entry k, and returns z.
-func (r *Row) Int(k int, z *big.Int) *big.Int { return setSigned(z, r.entry(k)) }
+func (r *Row) Int(k int, z *big.Int) *big.Int { return setSigned(z, r.Words(k)) }
 
 func setSigned(z *big.Int, words []uint64) *big.Int {
 	if len(words) == 1 {
@@ -138,16 +140,38 @@ func setSigned(z *big.Int, words []uint64) *big.Int {
 	return z
 }
 
+// Float returns entry k over 2^shift, to 51 bits unless it underflows.
+func (r *Row) Float(k, shift int) float64 {
+	words := r.Words(k)
+	sign, top := signOf(words), len(words)-1
+	for top > 0 && words[top] == sign {
+		top--
+	}
+	x := float64(words[top] ^ sign)
+	if top > 0 {
+		x += float64(words[top-1]^sign) * 0x1p-64
+	} else {
+		x += float64(sign & 1)
+	}
+	if sign != 0 {
+		x = -x
+	}
+	if exp := 64*top - shift; -1000 < exp && exp < 1000 { // spares Ldexp its special cases
+		return x * math.Float64frombits(uint64(1023+exp)<<52)
+	}
+	return math.Ldexp(x, 64*top-shift)
+}
+
 // Sum returns the sum of the entries.
 func (r *Row) Sum() *big.Int { return r.sum(false) }
 
-// norm returns the sum of their magnitudes.
-func (r *Row) norm() *big.Int { return r.sum(true) }
+// Norm returns the sum of their magnitudes.
+func (r *Row) Norm() *big.Int { return r.sum(true) }
 
 func (r *Row) sum(magnitudes bool) *big.Int {
 	total := make([]uint64, r.width+1)
 	for k := range r.Cols {
-		words := r.entry(k)
+		words := r.Words(k)
 		sign, flip := signOf(words), uint64(0)
 		if magnitudes {
 			flip = sign
@@ -159,6 +183,14 @@ func (r *Row) sum(magnitudes bool) *big.Int {
 		total[r.width] += sign ^ flip + carry
 	}
 	return setSigned(new(big.Int), total)
+}
+
+// Negate changes the sign of every entry, in place. None may be the least number of
+// its width, as none is that came from a natural number.
+func (r *Row) Negate() {
+	for k := range r.Cols {
+		negate(r.Words(k))
+	}
 }
 
 // Find returns the place of a column in a row that is in order.

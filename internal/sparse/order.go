@@ -1,4 +1,4 @@
-package modular
+package sparse
 
 // Eliminating index k of a matrix joins every row that has an entry in column k
 // to every column that has an entry in row k. Markowitz's rule takes next the k
@@ -10,22 +10,34 @@ package modular
 import (
 	"container/heap"
 	"context"
-	"fmt"
 	"math"
 	"slices"
+
+	"github.com/polycheck/polycheck/internal/job"
 )
 
-// An order of elimination depends only on where the entries are, so it serves
-// for every prime.
-type order struct {
-	rows   []int32
-	sparse int // rows[sparse:] are the dense core
+// A Pattern lists the columns of the entries in each row, each once. There may be
+// one more column than there are rows, and that one is never eliminated.
+type Pattern [][]int32
+
+// An Order of elimination depends only on where the entries are.
+type Order struct {
+	Rows   []int32
+	Sparse int // Rows[Sparse:] are the dense core
+	// The sparse steps take about so many Products, and leave so many Entries.
+	Products, Entries float64
 }
 
-// newOrder refuses a matrix whose core would have more rows than the limit.
-func newOrder(ctx context.Context, a Matrix, limit int) (order, error) {
+// Core is the number of rows in the dense core.
+func (o Order) Core() int { return len(o.Rows) - o.Sparse }
+
+// CoreProducts is the number of products that factor the core.
+func (o Order) CoreProducts() float64 { return math.Pow(float64(o.Core()), 3) / 3 }
+
+// NewOrder refuses a matrix whose core would have more rows than the limit.
+func NewOrder(ctx context.Context, a Pattern, limit int) (Order, error) {
 	n := len(a)
-	g := pattern{out: make([][]int32, n), in: make([][]int32, n), inDegree: make([]int, n), gone: make([]bool, n), seen: make([]bool, n)}
+	g := graph{out: make([][]int32, n), in: make([][]int32, n), inDegree: make([]int, n), gone: make([]bool, n), seen: make([]bool, n)}
 	// A very long row would be searched at nearly every step. Such rows wait for
 	// the core, by the threshold of Amestoy, Davis and Duff's AMD.
 	var core []int32
@@ -35,9 +47,13 @@ func newOrder(ctx context.Context, a Matrix, limit int) (order, error) {
 		}
 	}
 	for i, row := range a {
-		for _, e := range row {
-			if !g.gone[i] && !g.gone[e.Col] && e.Col != i {
-				g.join(int32(i), int32(e.Col))
+		if g.gone[i] {
+			continue
+		}
+		g.out[i] = make([]int32, 0, len(row))
+		for _, j := range row {
+			if int(j) < n && !g.gone[j] && int(j) != i {
+				g.join(int32(i), j)
 			}
 		}
 	}
@@ -47,6 +63,7 @@ func newOrder(ctx context.Context, a Matrix, limit int) (order, error) {
 			heap.Push(queue, candidate{g.cost(i), i})
 		}
 	}
+	var o Order
 	var rows []int32
 	var spent []int // the work before each step
 	for queue.Len() > 0 {
@@ -57,9 +74,11 @@ func newOrder(ctx context.Context, a Matrix, limit int) (order, error) {
 			break
 		}
 		if err := ctx.Err(); err != nil {
-			return order{}, err
+			return Order{}, err
 		}
 		rows = append(rows, next.index)
+		sources, targets := float64(g.inDegree[next.index]+len(core)), float64(len(g.out[next.index])+len(core))
+		o.Products, o.Entries = o.Products+sources*(targets+1), o.Entries+sources+targets
 		for _, i := range g.eliminate(next.index) {
 			queue.update(i, g.cost(i))
 		}
@@ -70,13 +89,14 @@ func newOrder(ctx context.Context, a Matrix, limit int) (order, error) {
 		}
 	}
 	if len(core) > limit {
-		return order{}, fmt.Errorf("%w: elimination fills the matrix in with %d rows left, and the limit is %d", ErrTooLarge, len(core), limit)
+		return Order{}, job.Limit("elimination fills the matrix in with %d rows left, and the limit is %d", len(core), limit)
 	}
-	return order{append(rows, core...), len(rows)}, nil
+	o.Rows, o.Sparse = append(rows, core...), len(rows)
+	return o, nil
 }
 
 // The core begins when a step would touch more than 1/denseRatio of what is
-// left. BenchmarkSparse is level from 4 to 8, and a third slower at 2 or 16.
+// left. BenchmarkSparse in chain is level from 4 to 8, and a third slower at 2 or 16.
 const denseRatio = 4
 
 // isHopeless reports whether a matrix would still have more rows left than the limit
@@ -90,8 +110,8 @@ func isHopeless(spent []int, left, limit int) bool {
 	return left > limit && work+pace*(left-limit)/3 > most
 }
 
-// A pattern is the graph of the entries off the diagonal that are left.
-type pattern struct {
+// A graph holds the entries off the diagonal that are left.
+type graph struct {
 	out, in  [][]int32 // in keeps indices that have gone; out does not
 	inDegree []int
 	gone     []bool
@@ -99,15 +119,15 @@ type pattern struct {
 	work     int    // entries visited
 }
 
-func (g *pattern) cost(i int32) int { return len(g.out[i]) * g.inDegree[i] }
+func (g *graph) cost(i int32) int { return len(g.out[i]) * g.inDegree[i] }
 
-func (g *pattern) join(i, j int32) {
+func (g *graph) join(i, j int32) {
 	g.out[i], g.in[j] = append(g.out[i], j), append(g.in[j], i)
 	g.inDegree[j]++
 }
 
 // eliminate removes k, and returns the indices whose costs may have changed.
-func (g *pattern) eliminate(k int32) []int32 {
+func (g *graph) eliminate(k int32) []int32 {
 	g.gone[k] = true
 	sources := slices.DeleteFunc(g.in[k], func(i int32) bool { return g.gone[i] })
 	targets := g.out[k]
@@ -136,7 +156,7 @@ func (g *pattern) eliminate(k int32) []int32 {
 	return sources
 }
 
-func (g *pattern) mark(indices []int32, seen bool) {
+func (g *graph) mark(indices []int32, seen bool) {
 	for _, i := range indices {
 		g.seen[i] = seen
 	}
