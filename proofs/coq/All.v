@@ -24,3 +24,5 @@ From Polycheck Require Export Theorem61 AsStated SizeKnown.
 From Polycheck Require Export TwoCopies SupportTheorem.
 
 (* Section 4, and this project's samplers. *)
+From Polycheck Require Export SamplerStatement OwnStatement Theorem42 Theorem44 EnoughCopies.
+From Polycheck Require Export RandomMap PassivePopping SharedPopping TwoCopy.
