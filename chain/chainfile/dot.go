@@ -219,7 +219,7 @@ func (d *dotGraph) drawn(nodes []string) ([]string, error) {
 	hidden := func(name string) bool {
 		own := d.nodes[name]
 		label, labelled := own["label"]
-		return !entered[name] && (name == "" || strings.Contains(own["style"], "invis") || labelled && label == "" && isAmong(own["shape"], "none plaintext plain point"))
+		return !entered[name] && (name == "" || strings.Contains(own["style"], "invis") || own["shape"] == "point" || labelled && label == "" && isAmong(own["shape"], "none plaintext plain"))
 	}
 	if d.edges = slices.DeleteFunc(d.edges, func(e dotEdge) bool { return hidden(e.from) }); len(d.edges) < before {
 		d.note("skipped %s, invisible or with an invisible end", words.Count(before-len(d.edges), "edge", "edges"))
@@ -275,36 +275,44 @@ func (d *dotGraph) finish(nodes []string) error {
 
 const (
 	dotWeights = "label weight probability prob p rate count xlabel taillabel headlabel"
-	// dotDrawing are the other attributes of an edge that Graphviz knows, and that may be numbers.
-	dotDrawing = "arrowsize color comment constraint fillcolor fontcolor fontsize head_lp headport id key labelangle labeldistance labelfontsize " +
-		"layer len lp minlen penwidth pos radius samehead sametail showboxes tail_lp tailport tooltip xlp"
+	// dotDrawing are the other attributes of an edge that Graphviz knows, but for those that show a size.
+	dotDrawing = "arrowhead arrowsize arrowtail class color colorscheme comment constraint decorate dir fillcolor fontcolor fontname fontsize " +
+		"head_lp headclip headport href id key labelangle labeldistance labelfloat labelfontcolor labelfontname labelfontsize layer lhead lp ltail " +
+		"minlen nojustify pos samehead sametail style tail_lp tailclip tailport target URL xlp"
 )
 
 // weightAttribute chooses the attribute that holds the weights. To Graphviz,
 // weight is a hint about layout, so it has no claim above label.
 func (d *dotGraph) weightAttribute() (string, error) {
-	used, numeric := map[string]bool{}, map[string]bool{}
+	values := map[string]map[string]bool{} // that each attribute takes
 	for _, e := range d.edges {
 		for key, value := range e.attributes {
-			used[key], numeric[key] = used[key] || value != "", numeric[key] || isNumber(value)
+			if value != "" && values[key] == nil {
+				values[key] = map[string]bool{}
+			}
+			if value != "" {
+				values[key][value] = true
+			}
 		}
 	}
-	if names := d.opt.Columns; len(names) > 0 {
-		if len(names) > 1 || !used[names[0]] {
+	if names := d.opt.Columns; slices.Equal(names, []string{"none"}) {
+		return "", nil
+	} else if len(names) > 0 {
+		if len(names) > 1 || values[names[0]] == nil {
 			return "", job.Advise("for DOT, %v names the one attribute of the edges that holds their weights, such as label", use("Columns"))
 		}
 		return names[0], nil
 	}
-	keys := slices.DeleteFunc(strings.Fields(dotWeights), func(key string) bool { return !used[key] })
-	for _, key := range slices.Sorted(maps.Keys(used)) {
-		isRival := hasWord(key, weightWords+" "+changingWords) && key != "dir" && used[key]
-		if slices.Contains(keys, key) || isAmong(key, dotDrawing) || !isRival && (!numeric[key] || len(keys) > 0) {
-			continue
+	keys := slices.DeleteFunc(strings.Fields(dotWeights), func(key string) bool { return values[key] == nil })
+	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(key string) bool { return slices.Contains(keys, key) || isAmong(key, dotDrawing) })
+	for _, key := range unknown {
+		if hasWord(key, weightWords) || len(keys) > 0 && hasWord(key, changingWords) {
+			keys = append(keys, key)
 		}
-		if len(keys) == 0 && !hasWord(key, weightWords) {
-			return "", job.Advise("is the edges' attribute %s their weight? If so use %v; if not, remove it", key, use("Columns", key))
-		}
-		keys = append(keys, key)
+	}
+	// With no weights, a chain would count each edge once.
+	if k := slices.IndexFunc(unknown, func(key string) bool { return len(values[key]) > 1 || !isAmong(key, "penwidth len") }); k >= 0 && len(keys) == 0 && d.opt.As != "" {
+		return "", job.Advise("is the edges' attribute %s their weight? If so use %v; if not, %v", unknown[k], use("Columns", unknown[k]), use("Columns", "none"))
 	}
 	for k := 1; k < len(keys); k++ {
 		for _, e := range d.edges {

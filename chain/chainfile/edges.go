@@ -3,6 +3,7 @@ package chainfile
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -119,8 +120,8 @@ func (r *reader) weightColumn(header row, rows []row, c edgeColumns, kind int) (
 	others := slices.DeleteFunc(upTo(0, len(names)), func(j int) bool {
 		return j == c.from || j == c.to || j == kind || !slices.ContainsFunc(rows, func(r row) bool { return r.cell(j) != "" })
 	})
-	choice := func(weight ...string) job.Option {
-		return use("Columns", append([]string{names[c.from], names[c.to]}, weight...)...)
+	choice := func(weight string) job.Option {
+		return use("Columns", names[c.from], strings.TrimSuffix(names[c.to]+","+weight, ","))
 	}
 	weight := -1
 	if k := slices.IndexFunc(others, func(j int) bool { return hasWord(names[j], weightWords) && !hasWord(names[j], changingWords) }); k >= 0 {
@@ -131,15 +132,13 @@ func (r *reader) weightColumn(header row, rows []row, c edgeColumns, kind int) (
 		name, cells := names[j], down(rows, j)
 		isIndex := hasWord(name, indexWords) && (tabular.Key(name) != "label" || !every(cells, isNumber)) || name == "" && j == 0
 		switch {
-		case hasWord(name, changingWords) && weight < 0:
-			return 0, r.errorAt(header.place(j), "%s may change what the edges mean; to ignore it, use %v", tabular.Quote(name), choice())
+		case hasWord(name, changingWords) || hasWord(name, "unit units per") && len(setOf(cells)) > 1 || !hasWord(name, labelWords) && saysTwoWay(cells):
+			return 0, r.errorAt(header.place(j), "%s may change what the edges mean; to ignore it, use %v", tabular.Quote(name), choice(header.cell(weight)))
 		case weight < 0 && !isIndex && !hasWord(name, labelWords):
-			return 0, r.errorAt(header.place(j), "is %s the weight? If so use %v; for no weights, %v", tabular.Quote(name), choice(name), choice())
+			return 0, r.errorAt(header.place(j), "is %s the weight? If so use %v; for no weights, %v", tabular.Quote(name), choice(name), choice(""))
 		case weight < 0 || hasWord(name, labelWords) || isIndex && distinct(cells):
-		case hasWord(name, weightWords) && !hasWord(name, changingWords):
+		case hasWord(name, weightWords):
 			return 0, r.errorAt(header.place(j), "which is the weight? Use %v or %v", choice(names[weight]), choice(name))
-		case hasWord(name, changingWords) || hasWord(name, "unit units per") && len(setOf(cells)) > 1:
-			return 0, r.errorAt(header.place(j), "%s may change what the weights mean; to ignore it, use %v", tabular.Quote(name), choice(names[weight]))
 		default:
 			first := map[[2]string]row{}
 			for _, row := range rows {
@@ -153,6 +152,14 @@ func (r *reader) weightColumn(header row, rows []row, c edgeColumns, kind int) (
 		}
 	}
 	return weight, nil
+}
+
+// saysTwoWay reports whether a column of a few values has one such as two-way or <->.
+func saysTwoWay(cells []string) bool {
+	values := slices.Collect(maps.Keys(setOf(cells)))
+	return len(values) < 10 && slices.ContainsFunc(values, func(value string) bool {
+		return hasWord(value, twoWayWords) || isLink(value) && !isArrow(value) && !isZeroSign(value)
+	})
 }
 
 // findEdges returns the columns, and the rows that are edges.
@@ -268,7 +275,7 @@ func (r *reader) belowHeadings(rows []row, c edgeColumns) ([]row, error) {
 			notFinite().MatchString(weight) || recurs(first, rows[n+1:], c.from, c.to)) {
 			break
 		}
-		if len(first.filled()) != len(last.filled()) || rows[n+1].afterGap && r.opt.Header == "" {
+		if from, to, named := findEnds(first.cells); (len(first.filled()) != len(last.filled()) || rows[n+1].afterGap && r.opt.Header == "") && (!named || from < to || len(first.cells) > 3) {
 			continue
 		}
 		isHeader := r.opt.Header == "yes" || isNumber(last.cell(c.from)) || isNumber(last.cell(c.weight)) && !strings.ContainsAny(weight, "0123456789*+")

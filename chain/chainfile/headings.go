@@ -12,23 +12,27 @@ import (
 
 // The words in a name, as wordsOf gives them.
 const (
-	fromWords   = "from source src origin orig current start prev previous before old initial today"
-	toWords     = "to target tgt dst dest destination next end after new final tomorrow"
-	weightWords = "weight weights w probability probabilities prob proba p pr rate rates intensity count counts n " +
+	fromWords   = "from source src origin orig current start prev previous before old initial today lag lagged"
+	toWords     = "to target tgt dst dest destination next end after new final tomorrow lead"
+	weightWords = "weight weights w probability probabilities prob proba p pr rate rates intensity count counts cnt n " +
 		"freq frequency value percent percentage transitionprobability transitionrate"
 	// These mark a column that changes what the weights, or the directions, mean.
 	changingWords = "reverse rev reversible back backward bidirectional oneway direction dir directed undirected " +
 		"multiplicity sign log cum cumulative inverse"
+	twoWayWords = "both two bidirectional undirected reversible mutual symmetric"
 	// These mark a column that tells apart the edges of one chain, and no more.
 	labelWords = "key action reaction comment comments note notes remark"
 	indexWords = "rownames index id unnamed type label name"
 )
 
-var wordPattern = tabular.Regexp(`\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+|\d+`)
+var (
+	wordPattern = tabular.Regexp(`\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+|\d+`)
+	steps       = strings.NewReplacer("t+1", "t next", "t + 1", "t next", "t-1", "t prev", "t - 1", "t prev")
+)
 
 // wordsOf splits FromNodeId or from_node_id into from, node and id.
 func wordsOf(name string) []string {
-	return mapped(wordPattern().FindAllString(name[:min(len(name), 100)], -1), strings.ToLower)
+	return mapped(wordPattern().FindAllString(steps.Replace(name[:min(len(name), 100)]), -1), strings.ToLower)
 }
 
 func isAmong(word, list string) bool {
@@ -122,7 +126,7 @@ func (g *grid) edgeHeader() *edgeColumns {
 		// In a sentence, or as the states of a table, these words head nothing.
 		below, weighed := g.rows[min(i+1, len(g.rows)-1):], slices.ContainsFunc(r.cells, func(name string) bool { return hasWord(name, weightWords) })
 		isTitle := g.separator == ' ' && len(r.cells) != len(below[0].cells) && (len(r.cells)+1 != len(below[0].cells) || !isWhole(below[0].cells[0]))
-		certain := hasWord(r.cells[from], "from source") && hasWord(r.cells[to], "to target")
+		certain := hasWord(r.cells[from], "from source src origin orig") && hasWord(r.cells[to], "to target tgt dst dest destination")
 		isSquare := len(below) == len(r.filled()) && allNumbers(below, upTo(0, len(r.cells)))
 		areStates := !(certain && weighed && from == 0) && (recurs(r, g.rows[i+1:], 0, from, to) || !certain && recurs(r, g.rows[:i], from, to))
 		if !isTitle && !areStates && !(isSquare && (!certain && !weighed || hasFractions(below, []int{from, to}))) {
@@ -143,7 +147,7 @@ func recurs(first row, below []row, columns ...int) bool {
 
 // rowsAreDestinations returns the heading by which a table says so, or "". A lone
 // "to" in the corner may be about the columns, so it counts only if nothing else can tell.
-func (t *table) rowsAreDestinations(titles []row, sumsCanTell bool) string {
+func (t *table) rowsAreDestinations(g *grid, titles []row, sumsCanTell bool) string {
 	all := func(labels []string, r role) bool {
 		return len(labels) > 1 && every(labels, func(label string) bool { return prefixRole(label) == r })
 	}
@@ -157,14 +161,22 @@ func (t *table) rowsAreDestinations(titles []row, sumsCanTell bool) string {
 		return t.rowsAre
 	}
 	for _, title := range titles { // a word or two over the columns
-		if cells := title.filled(); len(cells) == 1 && title.cells[0] == "" && len(wordsOf(cells[0])) < 3 {
-			if r, _ := roleOf(cells[0]); r == origins && slices.Index(title.cells, cells[0]) >= t.columns[0] {
+		if cells := title.filled(); len(cells) == 1 && len(wordsOf(cells[0])) < 3 {
+			if r, _ := roleOf(cells[0]); r == origins && (slices.Index(title.cells, cells[0]) >= max(1, t.columns[0]) || t.spaced && t.rowsAre != "" && len(corner) == 0) {
 				return cells[0]
 			}
 		}
 	}
+	below := slices.IndexFunc(g.rows, func(r row) bool { return r.line == t.rows[len(t.rows)-1].line }) + 1
+	for _, prose := range slices.Concat(titles, g.comments, g.rows[below:]) {
+		if text := strings.Join(prose.filled(), " "); saysTransposed().MatchString(text) {
+			return text
+		}
+	}
 	return ""
 }
+
+var saysTransposed = tabular.Regexp(`(?i)\bcol(umn)?s?( ?[:=]| are| is) ?(the )?\W?(origin|from|source|current)|\brows?( ?[:=]| are| is) ?(the )?\W?(destination|target|next|to\b)`)
 
 var prefix = tabular.Regexp(`(?i)^(from|to)[ _.:]+(.+)`)
 

@@ -183,19 +183,21 @@ func (r *reader) jsonRows(n node) ([]row, error) {
 			return nil, job.Advise("%q says that the columns are the origins: use %v", n.keys[k], useTranspose)
 		}
 	}
-	if err := r.jsonNodes(n); err != nil {
-		return nil, err
+	table, areEdges := n.items[tables[0]], len(tabular.Find(n.keys[tables[0]:tables[0]+1], "edges links")) > 0
+	if areEdges || !table.holds('[') {
+		if err := r.jsonNodes(n); err != nil {
+			return nil, err
+		}
 	}
-	table := n.items[tables[0]]
 	rows, err := r.jsonRows(table)
 	if err != nil || table.kind != '[' || !table.holds('[') || r.opt.As == Sequence {
 		return rows, err
 	}
-	if len(tabular.Find(n.keys[tables[0]:tables[0]+1], "edges links")) > 0 {
+	if areEdges {
 		header := []string{"from", "to", "weight"}
 		return slices.Insert(rows, 0, row{cells: header}), nil
 	}
-	return withLabels(rows, n.list("states labels names columns"), n.list("index"))
+	return withLabels(rows, n.list("states labels names columns nodes"), n.list("index"))
 }
 
 // jsonNodes adds the states of a node-link document, some of which may have no edges.

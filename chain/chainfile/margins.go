@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"github.com/polycheck/polycheck/internal/tabular"
-	"github.com/polycheck/polycheck/internal/words"
 )
 
-const totalNames = "total totals sum sums grandtotal rowsum rowsums colsum colsums rowtotal columntotal coltotal " +
+const totalNames = "total totals sum sums grandtotal rowsum rowsums colsum colsums rowtotal columntotal coltotal subtotal overall " +
 	"summe gesamt gesamtergebnis totaal totale totalgénéral totalgeneral somme suma итого всего 合计 总计 合計 総計"
 
 var totalKeys = setOf(strings.Fields(totalNames))
@@ -51,7 +50,7 @@ func (r *reader) dropMargins() error {
 		named, tolerance := isTotal(name) || tabular.Key(name) == "all", 1e-9
 		if isTotal(name) {
 			tolerance = 0.025 // the entries may have been rounded
-		} else if !named && (!isLast || tabular.IsDigits(name)) {
+		} else if !named && (!isLast && i > 0 || tabular.IsDigits(name) || r.opt.As == "") {
 			continue
 		}
 		switch row, column, size := f.margins(int32(i), tolerance); {
@@ -62,7 +61,7 @@ func (r *reader) dropMargins() error {
 		case isTotal(name) && (row|column)&agrees != 0, isTotal(name) && f.dense && isLast && r.opt.As == Counts:
 			return fmt.Errorf("the entries of %s are not the sums of the others: delete them, or rename the state", name)
 		case row&column == agrees && size >= 20: // small counts add up by chance
-			return fmt.Errorf("the entries of %s are the totals of %s: name it Total; if it is a state, list it earlier", name, words.List(f.States[:i]))
+			return fmt.Errorf("the entries of %s are the totals of the others: name it Total; if it is a state, list it second", name)
 		}
 	}
 	return nil
@@ -74,8 +73,8 @@ const (
 	differs
 )
 
-// margins compares the row and the column of a state with the totals of the rest. Floating
-// point will do, as it only tells totals from entries. A chain as it stands has no totals.
+// margins compares the row and the column of a state with the totals of the rest, and gives the grand total.
+// Floating point will do, as it only tells totals from entries. A chain as it stands has no totals.
 func (f *File) margins(state int32, tolerance float64) (row, column int, size float64) {
 	n, corner := len(f.States), 0.0
 	into, outOf, inRow, inColumn := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
@@ -105,5 +104,5 @@ func (f *File) margins(state int32, tolerance float64) (row, column int, size fl
 	if first := (state + 1) % int32(n); row != agrees && (isAbout(outOf[first]+inColumn[first], 1) || isAbout(outOf[first]+inColumn[first], 100)) {
 		return differs, differs, 0
 	}
-	return row, column, size
+	return row, column, min(size, corner)
 }

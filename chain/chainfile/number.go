@@ -372,8 +372,8 @@ var notPolynomials = []struct {
 	{tabular.Regexp(`\pL [\d.]`), "is not a number; a product needs *"}, // about 0.5
 	{tabular.Regexp(`^[-+]?[\d.,]+([eE][-+]?\d+)? ?%? ?[(\[][^\pL]*[)\]]\**$|^[\d.,]+ ?\( ?\pL+ ?[=:]|^[\d.,]+ ?(±|\+/?-)`), "is a number with a remark, such as its error: keep the number alone; a product needs *"},
 	{tabular.Regexp(`^\([\d.,]+%?\)$`), "is in brackets, which may mark it as negative or doubtful: remove them"},
-	{tabular.Regexp(`^\d*\.\d+%? ?- ?\d*\.\d+%?$`), "is a range: give one number"},
-	{tabular.Regexp(`(^|\*)[kK](on|off|[fbr])?([-+]\d+|\([-+]\d+\))($|[*\pL])|\pL_[-+]`), "may be the name of a rate constant: rename it, as in k_r1, or put spaces around the sign"},
+	{tabular.Regexp(`^(\d*\.\d+|[2-9]|\d\d+)%?-[\d.]+%?$|^[\d.,]+ ?[x×] ?10`), "may be a range, or a power of ten: give one number, such as 2e-3"},
+	{tabular.Regexp(`(^|\*)([kK](on|off|[fbr])?|r)([-+]\d+|\([-+]\d+\))($|[*\pL])|\pL_[-+]`), "may be the name of a rate constant: rename it, as in k_r1, or put spaces around the sign"},
 }
 
 func (p *numbers) evaluate(ctx context.Context, cell string) (weight, error) {

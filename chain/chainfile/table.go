@@ -21,7 +21,7 @@ func (r *reader) table(g *grid) error {
 	for _, note := range t.notes {
 		r.note("%s", note)
 	}
-	if heading := t.rowsAreDestinations(titles, !r.sumsCannotOrient()); heading != "" && !r.opt.Transpose {
+	if heading := t.rowsAreDestinations(g, titles, !r.sumsCannotOrient()); heading != "" && !r.opt.Transpose {
 		return job.Advise("%s: %s says that the rows are destinations: if they are, use %v; if not, mend the heading", g.line(t.header), tabular.Quote(heading), useTranspose)
 	}
 	if len(t.rows) > maxSide {

@@ -141,6 +141,9 @@ func splitEdgeData(lines []string) (*grid, error) {
 			continue
 		}
 		m := append(edgeData().FindStringSubmatch(strings.TrimSpace(line)), "", "", " ", "")
+		if strings.HasSuffix(m[1], ",") {
+			m[1], m[2] = m[1][:len(m[1])-1], ","+m[2]
+		}
 		ends, rest := strings.Split(m[1], m[2]), m[3]
 		if from, to, areTuples := strings.Cut(m[1], ")"+m[2]+"("); areTuples {
 			ends = []string{from + ")", "(" + to}
