@@ -138,10 +138,10 @@ func (w *watch) ready() int {
 }
 
 func (w *watch) tick(row []int) error {
-	if len(row) < w.copies {
-		return fmt.Errorf("a row has %d states, and the log promised %d", len(row), w.copies)
+	if len(row) < len(w.last) {
+		return fmt.Errorf("a row has %d states, and the log promised %d", len(row), len(w.last))
 	}
-	row = row[:w.copies]
+	row = row[:len(w.last)]
 	for _, state := range row {
 		if uint(state) >= uint(w.states) {
 			return fmt.Errorf("a row has the state %d, and the states are 0 to %d", state, w.states-1)
@@ -152,8 +152,14 @@ func (w *watch) tick(row []int) error {
 	}
 	if w.count > 0 && w.drawn == w.count || w.pace != nil && w.drawn >= w.pace.due+maxLead {
 		w.Break() // rest, between two runs
-	} else if s, ok := w.Feed(row); ok && (w.pace == nil || !w.pace.usedForPilot()) {
-		w.held, w.drawn = append(w.held, s), w.drawn+1
+	} else if w.observe(row) {
+		if s := w.take(); w.pace == nil || !w.pace.usedForPilot() {
+			w.held, w.drawn = append(w.held, s), w.drawn+1
+		}
+	}
+	if w.screen.rest > 0 {
+		w.screen.rest--
+		return nil
 	}
 	return w.screen.add(row)
 }

@@ -44,11 +44,8 @@ func newScreen(states, copies int, live bool) *screen {
 	return s
 }
 
+// add takes a row, once the rest is over.
 func (s *screen) add(row []int) error {
-	if s.rest > 0 {
-		s.rest--
-		return nil
-	}
 	for _, state := range row {
 		s.window = append(s.window, int32(state))
 	}

@@ -8,7 +8,7 @@ type Watcher struct {
 	Trees bool
 
 	sampler          Passive
-	copies           int
+	begun            bool // last holds a row
 	coins            Coins
 	memory           Memory
 	last             []int
@@ -17,24 +17,37 @@ type Watcher struct {
 
 // NewWatcher returns a watcher that has seen no rows.
 func NewWatcher(sampler Passive, coins Coins) *Watcher {
-	return &Watcher{sampler: sampler, copies: sampler.Copies(), coins: coins, memory: make(Memory, sampler.Size())}
+	return &Watcher{sampler: sampler, last: make([]int, sampler.Copies()), coins: coins, memory: make(Memory, sampler.Size())}
 }
 
 // Feed takes the states of the copies at the next time, and returns a sample if
 // they complete one. It ignores any copies beyond those that its sampler
 // watches, and does not keep the row.
 func (w *Watcher) Feed(row []int) (sample Sample, ok bool) {
-	row = row[:w.copies]
-	if len(w.last) > 0 {
-		w.steps++
-		if ok = w.sampler.Observe(&w.memory, w.last, row, w.coins); ok {
-			sample = sampleOf(w.sampler, w.memory, w.steps, w.Trees)
-			w.memory.reset(w.sampler)
-			sample.Abandoned, w.steps, w.abandoned = w.abandoned, 0, 0
-		}
+	if w.observe(row) {
+		return w.take(), true
 	}
-	w.last = append(w.last[:0], row...)
-	return sample, ok
+	return Sample{}, false
+}
+
+// observe reports whether a row ends the run.
+func (w *Watcher) observe(row []int) (ends bool) {
+	last := w.last
+	if row = row[:len(last)]; w.begun {
+		w.steps++
+		ends = w.sampler.Observe(&w.memory, last, row, w.coins)
+	}
+	copy(last, row)
+	w.begun = true
+	return ends
+}
+
+// take returns the sample of the run that has ended, and begins another.
+func (w *Watcher) take() Sample {
+	sample := sampleOf(w.sampler, w.memory, w.steps, w.Trees)
+	w.memory.reset(w.sampler)
+	sample.Abandoned, w.steps, w.abandoned = w.abandoned, 0, 0
+	return sample
 }
 
 // Break drops the run under way, as a deadline does, because the next row does not
@@ -44,7 +57,7 @@ func (w *Watcher) Break() {
 		w.memory.reset(w.sampler)
 		w.abandoned++
 	}
-	w.last, w.steps = w.last[:0], 0
+	w.begun, w.steps = false, 0
 }
 
 // Pending is the number of ticks spent on the run under way.

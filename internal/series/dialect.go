@@ -1,8 +1,6 @@
 package series
 
 import (
-	"bytes"
-	"context"
 	"io"
 	"slices"
 	"strings"
@@ -12,40 +10,6 @@ import (
 
 	"github.com/polycheck/polycheck/internal/tabular"
 )
-
-// lineEnds turns each CR, CR LF or CR CR LF into LF, and heeds a context.
-type lineEnds struct {
-	io.Reader
-	ctx     context.Context
-	returns int // CRs just before
-}
-
-func (l *lineEnds) Read(p []byte) (int, error) {
-	if err := l.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := l.Reader.Read(p[:max(1, len(p)-1)])
-	if l.returns == 0 && bytes.IndexByte(p[:n], '\r') < 0 {
-		return n, err
-	}
-	// A second CR is a blank line only if no LF follows, and is then written late.
-	out := make([]byte, 0, n+1)
-	for _, b := range p[:n] {
-		switch {
-		case b == '\r':
-			if l.returns++; l.returns != 2 {
-				out = append(out, '\n')
-			}
-			continue
-		case b != '\n' && l.returns > 1:
-			out = append(out, '\n', b)
-		case b != '\n' || l.returns == 0:
-			out = append(out, b)
-		}
-		l.returns = 0
-	}
-	return copy(p, out), err
-}
 
 // A dialect is how a text is written.
 type dialect struct {
@@ -85,7 +49,7 @@ func findDialect(top string, opt Options) dialect {
 		if len(lines) == 200 {
 			break
 		}
-		line = strings.Trim(line, " \n")
+		line = strings.Trim(line, " \r\n")
 		if m := separatorLine().FindStringSubmatch(line); m != nil && len(lines) == 0 {
 			d.separator = m[1][0]
 		} else if strings.TrimSpace(line) != "" && !d.isComment(line) {
@@ -129,14 +93,18 @@ func (d *dialect) plain(text io.Reader) io.Reader {
 	case d.brackets != "":
 		return &literal{Reader: text, brackets: d.brackets}
 	case d.separator == '>':
-		return transform.NewReader(text, runes.Map(func(r rune) rune {
-			if r == '→' {
-				return '>'
-			}
-			return r
-		}))
+		return replacing(text, '→', '>')
 	}
 	return text
+}
+
+func replacing(text io.Reader, old, with rune) io.Reader {
+	return transform.NewReader(text, runes.Map(func(r rune) rune {
+		if r == old {
+			return with
+		}
+		return r
+	}))
 }
 
 // areNamesWithSpaces tells a column of states such as "light rain" from lines that

@@ -18,5 +18,6 @@
 //   - scan.go: lines and cells; names.go: cells as states; time.go: cells as times
 //   - header.go: titles and the header; layout.go: what each column is
 //   - reader.go: rows as written; order.go: rows in order, and what each follows
+//   - plain.go: the short cut for rows that need no thought
 //   - count.go: transitions, and the doubts that only the whole text can raise
 package series

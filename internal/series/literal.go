@@ -98,7 +98,7 @@ func (l *literal) rewrite(b byte) byte {
 			return '\n'
 		}
 		return ' '
-	case b == '\n' || b == ' ' || b == ',' && !within:
+	case b == '\n' || b == '\r' || b == ' ' || b == ',' && !within:
 		return ' '
 	case b == '"' || b == '\'':
 		l.quote, b = b, '"'

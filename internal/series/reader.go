@@ -83,13 +83,16 @@ func Open(ctx context.Context, source io.Reader, opt Options) (*Reader, error) {
 	if err := r.takeOptions(); err != nil {
 		return nil, err
 	}
-	decoded, err := tabular.Transcode(bufio.NewReaderSize(source, 1<<16), opt.Encoding)
+	decoded, err := tabular.Transcode(bufio.NewReaderSize(heeding{source, ctx}, 1<<16), opt.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	start, whole, rest, err := r.readStart(&lineEnds{Reader: decoded, ctx: ctx})
+	start, whole, rest, err := r.readStart(decoded)
 	if err != nil {
 		return nil, err
+	}
+	if bytes.Count(start, []byte("\r")) > 2*bytes.Count(start, []byte("\n")) { // an old Mac's line ends
+		start, rest = bytes.ReplaceAll(start, []byte("\r"), []byte("\n")), replacing(rest, '\r', '\n')
 	}
 	r.scanner = newScanner(io.MultiReader(bytes.NewReader(start), rest), findDialect(string(start), r.opt), MaxLine)
 	t := r.readTop(start, whole)
@@ -106,6 +109,19 @@ func Open(ctx context.Context, source io.Reader, opt Options) (*Reader, error) {
 		err = r.lookAhead()
 	}
 	return r, err
+}
+
+// heeding reads until its context ends.
+type heeding struct {
+	io.Reader
+	ctx context.Context
+}
+
+func (h heeding) Read(p []byte) (int, error) {
+	if err := h.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return h.Reader.Read(p)
 }
 
 func (r *Reader) takeOptions() error {
@@ -143,7 +159,7 @@ func (r *Reader) readStart(text io.Reader) (start []byte, whole bool, rest io.Re
 	}
 	for n, widest := 0, 0; n < enough+widest && len(start) < MaxLine; {
 		line, err := lines.ReadSlice('\n')
-		if start = append(start, line...); err == nil && len(line) > 1 && line[0] != '#' {
+		if start = append(start, line...); err == nil && len(bytes.TrimSpace(line)) > 0 && line[0] != '#' {
 			n, widest = n+1, max(widest, min(len(line)/2, 1+len(bytes.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",; \t", r) }))))
 		} else if whole = errors.Is(err, io.EOF); whole {
 			break
@@ -317,7 +333,7 @@ func (r *Reader) readAlong() (err error) {
 
 // newState reads a cell in a spelling that has not been met.
 func (r *Reader) newState(j int) (int, error) {
-	if !utf8.Valid(r.cell(j)) {
+	if bytes.ContainsRune(r.cell(j), utf8.RuneError) {
 		return 0, job.Advise("line %d: %w: it is not UTF-8 text: name its encoding, as in %v", r.line, ErrMalformed, job.Option{Name: "Encoding", Value: "windows-1252"})
 	}
 	name := tabular.StateName(words.FromCell(r.text(j)))

@@ -17,6 +17,7 @@ const MaxLine = 1 << 20
 
 // A scanner splits text into lines of cells, with quotes as in RFC 4180. Unlike
 // encoding/csv it copies nothing, sees blank lines, and gives a long line in pieces.
+// The CR of a CR LF is left as stray space in the last cell.
 type scanner struct {
 	dialect
 	source   io.Reader
@@ -40,7 +41,7 @@ func newScanner(source io.Reader, d dialect, size int) *scanner {
 	s := &scanner{dialect: d, source: d.plain(source), buf: make([]byte, 0, size+spare), nextLine: 1}
 	s.special['\n'], s.special['"'], s.special[d.separator] = true, true, true
 	if d.separator == ' ' {
-		s.special['\t'] = true
+		s.special['\t'], s.special['\r'] = true, true
 	}
 	return s
 }
@@ -54,7 +55,7 @@ func (s *scanner) fill(least int) {
 	s.buf, s.at = s.buf[:copy(s.buf, s.buf[s.at:])], 0
 	for s.err == nil && !s.full() {
 		old, n := len(s.buf), 0
-		n, s.err = s.source.Read(s.buf[old : cap(s.buf)-spare+1])
+		n, s.err = s.source.Read(s.buf[old : cap(s.buf)-spare])
 		if s.buf = s.buf[:old+n]; len(s.buf) > least && bytes.IndexByte(s.buf[old:], '\n') >= 0 {
 			break
 		}
@@ -99,7 +100,7 @@ func (s *scanner) scan() error {
 func (s *scanner) skip() bool {
 	line, _, whole := bytes.Cut(s.buf[s.at:s.end], []byte{'\n'})
 	text := line
-	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t' || text[0] == s.separator) {
+	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t' || text[0] == '\r' || text[0] == s.separator) {
 		text = text[1:]
 	}
 	if !whole || len(text) > 0 && (strings.IndexByte("#%/`-:[Ls\"", text[0]) < 0 || !s.mayBeComment(line, text)) {
@@ -124,7 +125,7 @@ func (s *scanner) mayBeComment(line, text []byte) bool {
 			return false
 		}
 	}
-	return s.isComment(string(bytes.Trim(line, " ")))
+	return s.isComment(string(bytes.Trim(line, " \r")))
 }
 
 // split reports false if it needs more text.
@@ -211,7 +212,11 @@ func (s *scanner) written() []byte {
 	if len(s.cells) == 0 {
 		return nil
 	}
-	return s.buf[s.cells[0].start:s.cells[len(s.cells)-1].end]
+	line := s.buf[s.cells[0].start:s.cells[len(s.cells)-1].end]
+	for len(line) > 0 && line[len(line)-1] == '\r' {
+		line = line[:len(line)-1]
+	}
+	return line
 }
 
 // isCut reports whether the text stops in this line, which may then be cut off.

@@ -52,6 +52,8 @@ type Reader struct {
 	slots   []int       // of each id in a row, counting from 1; the ids are those of the first time
 	ahead   *series.Row // the first of the next time
 	row     []int
+	block   []int // whole rows that follow it, from at on
+	at      int
 	line    int
 	follows bool // every copy in the row has a state one step before
 	waiting bool // the row comes after the break that was just given
@@ -74,7 +76,7 @@ func Open(ctx context.Context, source io.Reader, opts Options) (*Reader, error) 
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{log: log, oneCopy: opts.OneCopy}
+	r := &Reader{log: log, oneCopy: opts.OneCopy, block: make([]int, 0, 1024+2*log.Width())}
 	for first := (series.Row{}); len(r.row) == 0 || len(log.IDs()) > 0; {
 		if r.ahead, r.err = log.Next(); r.err != nil || len(r.row) > 0 && !r.ahead.IsAt(&first) {
 			break
@@ -121,9 +123,22 @@ func (r *Reader) Notes() []string {
 // It skips a time that lacks some copy. Before a row that is not one step after the
 // last it returns [sampling.ErrBreak], and may be called again.
 func (r *Reader) Next() ([]int, error) {
+	if r.at+len(r.row) > len(r.block) || len(r.block) == 0 {
+		return r.next()
+	}
+	r.at, r.ticks = r.at+len(r.row), r.ticks+1
+	return r.block[r.at-len(r.row) : r.at : r.at], nil
+}
+
+func (r *Reader) next() ([]int, error) {
 	if r.waiting {
 		r.waiting = false
 		return r.row, nil
+	}
+	if r.at, r.block = 0, r.block[:0]; r.err == nil {
+		if r.block = r.log.Plain(r.block); len(r.block) > 0 {
+			return r.Next()
+		}
 	}
 	for r.err == nil {
 		if len(r.log.IDs()) > 0 {
