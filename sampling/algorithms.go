@@ -107,8 +107,8 @@ func Algorithms() []Algorithm {
 
 const poppingOptions = TakesCopies | TakesQueue | TakesOdds
 
-func newPopping(n int, o Options) popping {
-	return popping{treeMemory: treeMemory{n}, copies: max(n, o.Copies),
+func newPopping(n int, o Options) *popping {
+	return &popping{treeMemory: treeMemory{n}, copies: max(n, o.Copies),
 		queue: cmp.Or(o.Queue, defaultQueue(n)), odds: rising(cmp.Or(o.Odds, firstOdds(n)), 2, 1)}
 }
 

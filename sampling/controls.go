@@ -53,7 +53,7 @@ func (s returnsEarly) Observe(m *Memory, from, to []int, coins Coins) bool {
 
 // rootSkipsWait tosses a state's coin before it has a draw. It also remembers
 // which states have lost the toss and are waiting.
-type rootSkipsWait struct{ popping }
+type rootSkipsWait struct{ *popping }
 
 func (s rootSkipsWait) Size() int { return s.popping.Size() + s.n }
 
@@ -83,7 +83,7 @@ func (s rootSkipsWait) Observe(m *Memory, from, to []int, coins Coins) bool {
 	return mem[s.n+popSettled] == s.n
 }
 
-type coinOnArrival struct{ popping }
+type coinOnArrival struct{ *popping }
 
 func (s coinOnArrival) Observe(m *Memory, from, to []int, coins Coins) bool {
 	mem := *m
@@ -93,7 +93,7 @@ func (s coinOnArrival) Observe(m *Memory, from, to []int, coins Coins) bool {
 	return s.settle(mem, func(i int) int { return s.take(mem, i) })
 }
 
-type dropsOldest struct{ popping }
+type dropsOldest struct{ *popping }
 
 func (s dropsOldest) Observe(m *Memory, from, to []int, coins Coins) bool {
 	for i := range served(s.n, from, to) {

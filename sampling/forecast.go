@@ -83,7 +83,7 @@ func (a Algorithm) Forecast(ctx context.Context, c *chain.Chain, o Options) (For
 		scale(longest, harmonic)
 		logTicks += math.Log(n) - t.logTrees
 		f.Basis = "the success rate of a round"
-	case popping:
+	case *popping:
 		scale(longest, 2.5*harmonic)
 	case sharedPopping:
 		scale(longest, 2*harmonic/float64(min(f.Copies, c.N())))

@@ -27,6 +27,7 @@ const maxQueue = 1024
 const maxHalvings = 30
 
 // popping remembers the arrows, the counters below, each queue's length, and the queues.
+// It is held by pointer: copying it at each call took a fifth of a tick.
 type popping struct {
 	treeMemory
 	copies, queue int
@@ -56,16 +57,16 @@ func rising(first, num, den int) []int {
 	return odds
 }
 
-func (s popping) Size() int   { return s.n*(2+s.queue) + popCounters }
-func (s popping) Copies() int { return s.copies }
+func (s *popping) Size() int   { return s.n*(2+s.queue) + popCounters }
+func (s *popping) Copies() int { return s.copies }
 
-func (s popping) lengths(m Memory) []int { return m[s.n+popCounters:][:s.n] }
+func (s *popping) lengths(m Memory) []int { return m[s.n+popCounters:][:s.n] }
 
-func (s popping) slots(m Memory, i int) []int {
+func (s *popping) slots(m Memory, i int) []int {
 	return m[2*s.n+popCounters+i*s.queue:][:s.queue]
 }
 
-func (s popping) Observe(m *Memory, from, to []int, coins Coins) bool {
+func (s *popping) Observe(m *Memory, from, to []int, coins Coins) bool {
 	mem, wanted := *m, false
 	for i, draw := range served(s.n, from, to) {
 		s.push(mem, i, draw)
@@ -75,14 +76,14 @@ func (s popping) Observe(m *Memory, from, to []int, coins Coins) bool {
 }
 
 // push drops a draw that finds the queue full.
-func (s popping) push(m Memory, i, draw int) {
+func (s *popping) push(m Memory, i, draw int) {
 	if length := &s.lengths(m)[i]; *length < s.queue {
 		s.slots(m, i)[*length] = draw
 		*length++
 	}
 }
 
-func (s popping) take(m Memory, i int) int {
+func (s *popping) take(m Memory, i int) int {
 	length := &s.lengths(m)[i]
 	q := s.slots(m, i)[:*length]
 	draw := q[0]
@@ -92,7 +93,7 @@ func (s popping) take(m Memory, i int) int {
 }
 
 // toss turns a draw into an arrow or, with probability ε, into rootMark.
-func (s popping) toss(m Memory, draw int, coins Coins) int {
+func (s *popping) toss(m Memory, draw int, coins Coins) int {
 	if coins.OneIn(s.odds[m[s.n+popFailures]]) {
 		return rootMark
 	}
@@ -101,7 +102,7 @@ func (s popping) toss(m Memory, draw int, coins Coins) int {
 
 // settle uses queued draws, through next, until each state has an arrow or an
 // empty queue. It reports whether the run has finished.
-func (s popping) settle(m Memory, next func(i int) int) bool {
+func (s *popping) settle(m Memory, next func(i int) int) bool {
 	a, lengths := s.arrows(m), s.lengths(m)
 	for again := true; again; {
 		again = false
@@ -116,7 +117,7 @@ func (s popping) settle(m Memory, next func(i int) int) bool {
 
 // point gives state i an arrow or rootMark, and reports whether it stands: it
 // does not if it closes a cycle or is a second root.
-func (s popping) point(m Memory, i, arrow int) bool {
+func (s *popping) point(m Memory, i, arrow int) bool {
 	a, count := s.arrows(m), m[s.n:][:popCounters]
 	if arrow == rootMark {
 		if count[popRooted] == 1 {

@@ -15,7 +15,7 @@ import (
 // For the same reason the time tells something of the tree, as Theorem 5.1 says
 // that it must with fewer than N copies.
 
-type sharedPopping struct{ popping }
+type sharedPopping struct{ *popping }
 
 // An attempt costs about 1/ε ticks and a cover of the states, so too small an ε is
 // as dear as a failure. Among first odds of N to 6N and factors of 1.2 to 8, 2N and
