@@ -304,3 +304,45 @@ func BenchmarkWatch3(b *testing.B) {
 		}
 	}
 }
+
+// Past its first rows, a log is read a block at a time wherever it is plain.
+func TestLongLogsKeepEveryRowAndBreak(t *testing.T) {
+	names, r := []string{"a", "rain", "thunderstorm", "a name of over sixteen bytes"}, rand.New(rand.NewPCG(2, 2))
+	for _, form := range []struct{ header, row, cut string }{
+		{"", "%[2]s,%[3]s\n", "\n"},
+		{"x,y\r\n", "%[2]s,%[3]s\r\n", "x,y\r\n"},
+		{"time,copy1,copy2\n", "%d,%s,%s\n", ""},
+		{"x\tt\ty\n", "%[2]q\t%[1]d\t%[3]s\n", ""},
+	} {
+		var want [][]int
+		log := []byte(form.header)
+		for now := range 5000 {
+			row := []int{r.IntN(4), r.IntN(4)}
+			if now%701 == 700 {
+				want, log = append(want, nil), append(log, form.cut...)
+			} else {
+				want, log = append(want, row), fmt.Appendf(log, form.row, now, names[row[0]], names[row[1]])
+			}
+		}
+		rows, _, err := read(t.Context(), string(log), trajlog.Options{States: names})
+		require.NoError(t, err, form.row)
+		assert.Equal(t, want, rows, form.row)
+		_, _, err = read(t.Context(), string(fmt.Appendf(log, form.row, 5000, "a", "fog")), trajlog.Options{States: names})
+		assert.ErrorContains(t, err, fmt.Sprintf("line %d,", 1+bytes.Count(log, []byte("\n"))), form.row)
+	}
+}
+
+// Watch is the safe way to draw from a log. Here it sees that the copies are one.
+func Example_watch() {
+	log := strings.Repeat("sun,sun\nsun,sun\nrain,rain\nsun,sun\nrain,rain\nrain,rain\nrain,rain\n", 20)
+	r, _ := trajlog.Open(context.Background(), strings.NewReader(log), trajlog.Options{States: []string{"rain", "sun"}})
+	algorithm, _ := sampling.Lookup(sampling.Default)
+	for sample, err := range algorithm.Watch(r, sampling.Watch{Seed: 1}) {
+		if err != nil {
+			fmt.Println(errors.Is(err, sampling.ErrDependent))
+			break
+		}
+		fmt.Println(r.States()[sample.State])
+	}
+	// Output: true
+}
