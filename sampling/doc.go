@@ -23,13 +23,14 @@
 //
 // # Files
 //
-//   - The contract: sampler.go. The list of algorithms: algorithms.go, and their
+//   - The contract: sampler.go and states.go. The algorithms: algorithms.go, and their
 //     options: options.go.
 //   - Before a run: plan.go, prepare.go, afford.go. Its cost: forecast.go, from
 //     timescales.go, envelope.go and meeting.go.
 //   - Passive samplers: popping.go, shared.go, randommap.go, crankfill.go, twocopy.go,
 //     proppwilson.go, naive.go. Active ones: wilson.go, cftp.go, fill.go. Wrong ones,
 //     for the audit to catch: controls.go. Their trees: arrows.go.
-//   - Drivers: simulate.go and watcher.go. Logs to watch: record.go.
+//   - Drivers: simulate.go, and watch.go with watcher.go, watch_pace.go and watch_screen.go.
+//     Logs to watch: record.go.
 //   - Exact randomness: rand.go, uniform.go, draw.go, walk.go.
 package sampling
