@@ -23,7 +23,7 @@
 //
 // # Solving it
 //
-// Four methods are tried, the cheapest first, all in exact arithmetic: a solution
+// Four methods are tried, the cheapest first, all decided exactly: a solution
 // g_j = m·w_j for a monomial m; an order of the variables in which leading terms
 // cannot match; rows whose live entries share a sign; and the simplex method on
 // what is left. The last is complete, so only a budget leaves a problem undecided.
@@ -44,5 +44,6 @@
 //	pad.go                 from walks to a rule's stops
 //	family.go, point.go    a Family, and a chain in it
 //	products.go            its unknowns; familyrows.go, its rows
+//	propose.go, nearest.go floating point proposes where the simplex method is slow
 //	save.go                the files that package verify reads
 package search

@@ -168,3 +168,26 @@ func TestFamilyBudget(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, Undecided, a.Verdict)
 }
+
+// The simplex method alone runs out of its budget on the second.
+func TestDenseFamilies(t *testing.T) {
+	f, err := familyOf(t, "a*b,a-a*b,0,1-a;0,b,1-a-b,a;0,0,a,1-a;1-0.3*a-b/2,0.3*a,0,b/2", nil)
+	require.NoError(t, err)
+	for horizon, want := range map[int]Verdict{4: Impossible, 5: Possible} {
+		assert.Equal(t, want, verified(t, Problem{States: 4, Copies: 1, Horizon: horizon, Class: OwnFamily, Family: f}).Verdict)
+	}
+}
+
+// Each pair of columns misses or meets 0 by less than a float can show.
+func TestAProposalDoesNotDecide(t *testing.T) {
+	const huge = 1 << 60
+	row := func(a, b int64) equation { return equation{0: big.NewRat(a, 1), 1: big.NewRat(b, 1)} }
+	y, _, err := propose(t.Context(), []int{0, 1}, make([]Row, 2), []equation{row(huge, -huge), row(huge, -huge-1)}, new(meter))
+	require.NoError(t, err)
+	assert.Nil(t, y)
+
+	y, step, err := propose(t.Context(), []int{0, 1}, make([]Row, 2), []equation{row(huge+1, -huge), row(3*huge+3, -3*huge)}, new(meter))
+	require.NoError(t, err)
+	assert.Nil(t, step)
+	assert.Equal(t, big.NewRat(huge, 2*huge+1), y[0])
+}

@@ -25,7 +25,7 @@ func (m *familyModel) climb(ctx context.Context, opt Options) (Answer, error) {
 	}
 	type cell struct{ copies, horizon int }
 	cells := []cell{{m.Copies, m.Horizon}}
-	for n := range m.Copies*m.Horizon - 1 {
+	for n := 0; n < m.Copies*m.Horizon-1 && !opt.direct; n++ {
 		cells = append(cells, cell{n/m.Horizon + 1, n%m.Horizon + 1})
 	}
 	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(a.copies*a.horizon, b.copies*b.horizon) })
@@ -171,17 +171,7 @@ func (s *familySystem) peel() bool {
 
 func (s *familySystem) decide(ctx context.Context) (Answer, error) {
 	if s.peel() {
-		var live []int
-		for u, dead := range s.dead {
-			if !dead {
-				live = append(live, u)
-			}
-		}
-		rows, equations, err := s.equations(ctx)
-		if err != nil {
-			return Answer{}, err
-		}
-		y, step, err := solveRows(ctx, live, rows, equations, &s.meter)
+		y, step, err := s.solve(ctx)
 		if err != nil {
 			return Answer{}, err
 		}
@@ -190,20 +180,52 @@ func (s *familySystem) decide(ctx context.Context) (Answer, error) {
 			for u, x := range y {
 				rule = append(rule, s.stop(s.products[u%len(s.products)], s.horizon, u/len(s.products), x))
 			}
-			return s.Problem.possible(rule), nil
+			answer := s.Problem.possible(rule)
+			if slices.ContainsFunc(answer.Rule, func(stop Stop) bool { return len(stop.Weight.RatString()) > maxDigits }) {
+				return Answer{}, fmt.Errorf("%w: a rule was found, but its weights have over %d digits, too many to verify", errBudget, maxDigits)
+			}
+			return answer, nil
 		}
 		s.steps = append(s.steps, step)
 	}
 	return Answer{Problem: s.Problem, Verdict: Impossible, Certificate: &Certificate{len(s.products), s.Family.parameters, s.steps}}, nil
 }
 
+// briefWork is a few hundredths of a second of the simplex method.
+const briefWork = 1_000_000
+
+// solve tries the simplex method briefly, since it gives the shortest numbers; then a
+// proposal; and then the simplex method for as long as the budget allows.
+func (s *familySystem) solve(ctx context.Context) (y map[int]*big.Rat, step []Row, err error) {
+	var live []int
+	for u, dead := range s.dead {
+		if !dead {
+			live = append(live, u)
+		}
+	}
+	by := func(method rowSolver, m *meter) (done bool) {
+		var rows []Row
+		var equations []equation
+		if rows, equations, err = s.equations(ctx, m); err == nil {
+			y, step, err = method(ctx, live, rows, equations, m)
+		}
+		return y != nil || step != nil
+	}
+	if !by(solveRows, &meter{maxWork - briefWork}) && !by(propose, &s.meter) {
+		by(solveRows, &s.meter)
+	}
+	return y, step, err
+}
+
+type rowSolver func(ctx context.Context, columns []int, rows []Row, equations []equation, m *meter) (map[int]*big.Rat, []Row, error)
+
 // equations lists the rows that hold a live unknown.
-func (s *familySystem) equations(ctx context.Context) (rows []Row, equations []equation, err error) {
+func (s *familySystem) equations(ctx context.Context, m *meter) (rows []Row, equations []equation, err error) {
 	for n, r := range s.rows {
 		if r.live[0] == 0 {
 			continue
 		}
-		if err := s.spend(ctx, storageCost*(r.live[0]+r.live[1])); err != nil {
+		if err := m.spend(ctx, storageCost*(r.live[0]+r.live[1])); err != nil {
 			return nil, nil, err
 		}
 		e := equation{}

@@ -29,7 +29,8 @@ const (
 	MaxExponents   = 200_000_000 // monomials × variables, which is what fills the memory
 	MaxTerms       = 2_000_000   // in a family's products of entries, multiplied out
 
-	maxDegree = 120 // of a family's law
+	maxDegree = 120  // of a family's law
+	maxDigits = 1000 // in a weight
 )
 
 // ErrTooLarge is wrapped by the error for a problem past a limit.

@@ -57,6 +57,8 @@ type Options struct {
 	Budget int
 	// Progress hears often of the system under way, and its monomials so far.
 	Progress job.Progress
+
+	direct bool // the smaller problems have been tried
 }
 
 const (

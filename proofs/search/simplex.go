@@ -48,7 +48,8 @@ func (e equation) eliminate(column int, pivot equation) (work int) {
 		if e[c] = sum; sum.Sign() == 0 {
 			delete(e, c)
 		}
-		work += 5 * (1 + len(sum.Num().Bits())) // a word of a rational costs some five look-ups
+		words := len(sum.Num().Bits())
+		work += 5 + words*(10+words) // in look-ups; the gcds are most of it
 	}
 	return work
 }

@@ -28,11 +28,17 @@ func Table(ctx context.Context, p Problem, opt Options, check func(Answer) error
 	for c := range table {
 		table[c] = make([]Verdict, p.Horizon)
 		for k := range table[c] {
-			cells = append(cells, cell{c + 1, k + 1, m.estimate(ctx, c+1, k+1)})
+			size := m.estimate(ctx, c+1, k+1)
+			if cells = append(cells, cell{c + 1, k + 1, size}); size > float64(hopeless*m.limit()) {
+				for k++; k < p.Horizon; k++ { // a family's estimates are costly, and only grow
+					cells = append(cells, cell{c + 1, k + 1, size})
+				}
+				break
+			}
 		}
 	}
 	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(a.size, b.size) })
-	opt.Budget = cmp.Or(opt.Budget, TableBudget)
+	opt.Budget, opt.direct = cmp.Or(opt.Budget, TableBudget), true
 	left, start := float64(opt.Budget), p.Start
 	for _, at := range cells {
 		if table[at.copies-1][at.horizon-1] == Possible || at.size > min(left, float64(m.limit())) {

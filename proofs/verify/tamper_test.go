@@ -166,7 +166,7 @@ func TestTamperedProofs(t *testing.T) {
 	tampered(t, name, func(d *document) { slices.Reverse(d.Steps) })
 	tampered(t, name, func(d *document) { slices.Reverse(d.Order) })
 	tampered(t, name, func(d *document) { d.Order = d.Order[1:] })
-	tampered(t, name, func(d *document) { d.Order[0] = d.Order[1] })
+	assert.Contains(t, tampered(t, name, func(d *document) { d.Order[0] = d.Order[1] }).Reason, "does not list the variables")
 	tampered(t, name, func(d *document) { d.Support = append(d.Support, []int{1, 2}) })
 }
 
