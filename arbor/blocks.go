@@ -87,19 +87,21 @@ func (g *Graph) block(states []int, kept, targets [][]int, local []int) block {
 func (g *Graph) siblingEdges(root int) (kept [][]int, targets digraph.Graph) {
 	// In preorder, the child of d that j lies under is the last that is not after j.
 	preorder, children := make([]int, g.N()), g.out.Reversed().DominatorTree(root)
+	parent := make([]int, g.N())
 	for stack, count := []int{root}, 0; len(stack) > 0; count++ {
 		i := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		preorder[i] = count
 		for _, child := range slices.Backward(children[i]) {
-			stack = append(stack, child)
+			stack, parent[child] = append(stack, child), i
 		}
 	}
 	kept, targets = make([][]int, g.N()), make([][]int, g.N())
 	for d, family := range children {
 		for _, i := range family {
+			kept[i], targets[i] = make([]int, 0, len(g.out[i])), make([]int, 0, len(g.out[i]))
 			for k, j := range g.out[i] {
-				if j != d {
+				if j != d && parent[j] != d {
 					after, _ := slices.BinarySearchFunc(family, preorder[j]+1, func(s, at int) int { return preorder[s] - at })
 					j = family[after-1]
 				}

@@ -41,7 +41,7 @@ const (
 	// pairNanos is for a unit of a ring's work, with the gcds that go with it.
 	pairNanos = 25
 	// A quicker interpolation is not worth trying to beat, and a slower one is refused.
-	quickNanos, mostNanos = 3e6, 6e10
+	quickNanos, mostNanos = 1e7, 6e10
 	// The other methods have 1/trialShare of its time.
 	trialShare = 8
 )

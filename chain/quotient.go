@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/polycheck/polycheck/poly"
 )
@@ -14,11 +15,12 @@ import (
 type Quotient struct {
 	Num, Den poly.Poly
 	factors  []poly.Poly // of Den, if two or more are known; they need not be prime
+	writer   *sharedText
 }
 
 // String writes q as b/(a + b), with only the brackets that it needs.
 func (q Quotient) String() string {
-	num, den := q.Num.String(), q.denominator(poly.Poly.String, "*")
+	num, den := q.Num.String(), q.denominator(q.writer.write, "*")
 	if den == "1" {
 		return num
 	}
@@ -50,14 +52,41 @@ func (q Quotient) denominator(write func(poly.Poly) string, times string) string
 	return strings.Join(texts, times)
 }
 
-func (r *ring) quotient(num, den poly.Poly) Quotient {
+// A sharedText remembers how one polynomial is written, as a long denominator may be
+// for every state.
+type sharedText struct {
+	poly.Poly
+	text func() string
+}
+
+func (s *sharedText) write(p poly.Poly) string {
+	if s != nil && s.Equal(p) {
+		return s.text()
+	}
+	return p.String()
+}
+
+// quotients divides each of nums by den.
+func (r *ring) quotients(nums []poly.Poly, den poly.Poly) []Quotient {
 	if den.IsZero() {
 		r.err = cmp.Or(r.err, errNeverPositive)
 	}
-	if num, den = r.lowest(num, den); looksNegative(den) {
-		num, den = num.Neg(), den.Neg()
+	qs, negative := make([]Quotient, len(nums)), looksNegative(den)
+	if negative {
+		den = den.Neg()
 	}
-	return Quotient{Num: num, Den: den}
+	shared := &sharedText{den, sync.OnceValue(den.String)}
+	for k, num := range nums {
+		if negative {
+			num = num.Neg()
+		}
+		q := Quotient{writer: shared}
+		if q.Num, q.Den = r.lowest(num, den); !q.Den.Equal(den) && looksNegative(q.Den) {
+			q.Num, q.Den = q.Num.Neg(), q.Den.Neg()
+		}
+		qs[k] = q
+	}
+	return qs
 }
 
 // looksNegative goes by the lowest degree, which prefers 2 − a to a − 2.
@@ -78,22 +107,46 @@ func (r *ring) splitDenominators(qs []Quotient) {
 	if len(qs) > splitStates || slices.ContainsFunc(qs, func(q Quotient) bool { return q.Den.Len() > splitTerms }) {
 		return
 	}
+	var distinct []poly.Poly
+	places := make([]int, len(qs))
 	for i, q := range qs {
-		factors := []poly.Poly{q.Den}
-		for _, other := range qs {
-			for k := 0; k < len(factors) && r.err == nil; k++ {
-				var g poly.Poly
-				if g, r.err = poly.GCD(r.ctx, factors[k], other.Den); looksNegative(g) {
-					g = g.Neg()
-				}
-				if rest := r.div(factors[k], g); g.Len() > 1 && rest.Len() > 1 {
-					factors = slices.Replace(factors, k, k+1, g, rest)
-				}
-			}
-		}
-		if len(factors) > 1 && poly.Product(factors...).Equal(q.Den) {
-			slices.SortStableFunc(factors, func(a, b poly.Poly) int { return b.Len() - a.Len() })
-			qs[i].factors = factors
+		if places[i] = slices.IndexFunc(distinct, q.Den.Equal); places[i] < 0 {
+			places[i], distinct = len(distinct), append(distinct, q.Den)
 		}
 	}
+	factors := make([][]poly.Poly, len(distinct))
+	for k, den := range distinct {
+		factors[k] = r.split(den, distinct)
+	}
+	for i, k := range places {
+		qs[i].factors = factors[k]
+	}
+}
+
+// split returns the factors that the others show in den, or nil if they show none.
+func (r *ring) split(den poly.Poly, others []poly.Poly) []poly.Poly {
+	factors := []poly.Poly{den}
+	_, primitive := den.Primitive()
+	for _, other := range others {
+		if _, p := other.Primitive(); p.Equal(primitive) {
+			continue
+		}
+		for k := 0; k < len(factors) && r.err == nil; k++ {
+			var g poly.Poly
+			if g, r.err = poly.GCD(r.ctx, factors[k], other); g.Len() < 2 || g.Degree() == factors[k].Degree() {
+				continue
+			}
+			if looksNegative(g) {
+				g = g.Neg()
+			}
+			if rest := r.div(factors[k], g); rest.Len() > 1 {
+				factors = slices.Replace(factors, k, k+1, g, rest)
+			}
+		}
+	}
+	if len(factors) == 1 || !poly.Product(factors...).Equal(den) {
+		return nil
+	}
+	slices.SortStableFunc(factors, func(a, b poly.Poly) int { return b.Len() - a.Len() })
+	return factors
 }

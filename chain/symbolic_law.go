@@ -38,8 +38,8 @@ func (s *Symbolic) Law(ctx context.Context, class Class) (SymbolicLaw, error) {
 	if slices.ContainsFunc(w, poly.Poly.IsZero) {
 		return SymbolicLaw{}, errNeverPositive
 	}
+	law.Pi = r.quotients(w, total)
 	for k, i := range class.States {
-		law.Pi = append(law.Pi, r.quotient(w[k], total))
 		law.Reversible = law.Reversible && !slices.ContainsFunc(s.rows[i], func(e SymbolicEdge) bool {
 			return !r.mul(w[k], e.Weight).Equal(r.mul(w[place[e.To]], s.At(e.To, i)))
 		})
@@ -140,11 +140,7 @@ func (s *Symbolic) firstStep(r *ring, states []int, b func(i int) poly.Poly) []Q
 	if r.err != nil {
 		return nil
 	}
-	h := make([]Quotient, len(states))
-	for k := range h {
-		h[k] = r.quotient(y[k], y[one])
-	}
-	return h
+	return r.quotients(y[:one], y[one])
 }
 
 func newEquations(n int) []equation {

@@ -14,7 +14,19 @@ type Graph [][]int
 
 // Reversed returns the graph with every edge turned round.
 func (g Graph) Reversed() Graph {
-	in := make(Graph, len(g))
+	in, degrees, edges := make(Graph, len(g)), make([]int, len(g)), 0
+	for _, targets := range g {
+		for _, j := range targets {
+			degrees[j]++
+		}
+		edges += len(targets)
+	}
+	store := make([]int, edges)
+	for j, d := range degrees {
+		if d > 0 {
+			in[j], store = store[:0:d], store[d:]
+		}
+	}
 	for i, targets := range g {
 		for _, j := range targets {
 			in[j] = append(in[j], i)

@@ -12,16 +12,40 @@ import (
 // p − 1, and a polynomial is a slice of them, the constant term first.
 type Field uint64
 
-// Primes yields the odd primes below 2^size, largest first.
+// Primes yields the odd primes below 2^size, largest first, for a size up to 61.
 func Primes(size int) iter.Seq[Field] {
 	return func(yield func(Field) bool) {
 		for p := Field(1)<<size - 1; p > 2; p -= 2 {
-			// Fermat's test is the quicker, and the other is exact below 2⁶⁴.
-			if p.Pow(2, uint64(p-1)) == 1 && big.NewInt(int64(p)).ProbablyPrime(0) && !yield(p) {
+			if p.isPrime() && !yield(p) {
 				return
 			}
 		}
 	}
+}
+
+// isPrime is Miller and Rabin's test of an odd number. With these bases it is exact
+// below 3·10¹⁸ (Jiang and Deng), and ten times as quick as math/big's.
+func (p Field) isPrime() bool {
+	bases, last := [...]uint64{2, 3, 5, 7, 11, 13, 17, 19, 23}, uint64(p-1)
+	for _, base := range bases {
+		if uint64(p)%base == 0 {
+			return uint64(p) == base
+		}
+	}
+	twos := bits.TrailingZeros64(last)
+	for _, base := range bases {
+		x := p.Pow(base%uint64(p), last>>twos)
+		if x == 1 {
+			continue
+		}
+		for k := 1; k < twos && x != last; k++ {
+			x = p.Mul(x, x)
+		}
+		if x != last {
+			return false
+		}
+	}
+	return true
 }
 
 // Add returns a + b.

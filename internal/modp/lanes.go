@@ -115,8 +115,12 @@ func (f *Fields) Dot(z *Lanes, at []int32, x, y []Lanes) {
 	}
 }
 
-// Mul multiplies z by x. Both are reduced.
-func (f *Fields) Mul(z, x *Lanes) { f.Dot(z, []int32{0}, []Lanes{*z}, []Lanes{*x}) }
+// Mul multiplies z by x, and reduces it. Neither need be reduced.
+func (f *Fields) Mul(z, x *Lanes) {
+	product := [...]Lanes{{}, *z}
+	f.Take(product[:], []int32{1}, product[:], x)
+	*z = product[0]
+}
 
 // Inv replaces z by its reduced inverse, or by 0 in a lane where it has none.
 func (f *Fields) Inv(z *Lanes) {

@@ -49,8 +49,9 @@ func TestLanesAgainstFields(t *testing.T) {
 
 func TestPrimesSkipPseudoprimes(t *testing.T) {
 	count := 0
-	for range Primes(12) { // 341, 561 and others pass Fermat's test
+	for range Primes(12) {
 		count++
 	}
-	require.Equal(t, 563, count) // π(4096), less one for 2
+	require.Equal(t, 563, count)                       // π(4096), less one for 2
+	require.False(t, Field(341550071728321).isPrime()) // which passes for every base below 23
 }

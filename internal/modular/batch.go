@@ -12,6 +12,9 @@ type Batch struct {
 	fill  *sparse.Fill
 	row   []modp.Lanes   // by step; all zero between rows
 	upper [][]modp.Lanes // by step: its row, divided by minus its pivot
+	// In a symmetric matrix, the entries left of the diagonal need not be worked out.
+	// They are those above it, times these: minus each pivot.
+	minusPivots []modp.Lanes
 }
 
 // Times in nanoseconds for all the lanes, from BenchmarkForecast.
@@ -21,24 +24,35 @@ const (
 	lanePivotNanos = 400.0 // for an inverse
 )
 
-// maxLaneEntries keeps a Batch to 256 MiB.
-const maxLaneEntries = 8 << 20
+const (
+	// With more entries than this, a product waits as long again for memory.
+	cachedLaneEntries = 1 << 19
+	// maxLaneEntries keeps a Batch to 512 MiB.
+	maxLaneEntries = 16 << 20
+)
 
 // BatchNanos is about how long one elimination takes, and ok whether it fits in memory.
 func BatchNanos(o sparse.Order) (nanos float64, ok bool) {
 	entries := o.Entries + float64(o.Core())*float64(o.Core())
-	return laneNanos*(o.Products+o.CoreProducts()) + laneEntryNanos*entries + lanePivotNanos*float64(len(o.Rows)), entries <= maxLaneEntries
+	products := o.Products + o.CoreProducts()
+	if entries > cachedLaneEntries {
+		products *= 2
+	}
+	return laneNanos*products + laneEntryNanos*entries + lanePivotNanos*float64(len(o.Rows)), entries <= maxLaneEntries
 }
 
 // NewBatch makes room for the factors.
-func NewBatch(f *sparse.Fill) *Batch {
+func NewBatch(f *sparse.Fill, symmetric bool) *Batch {
 	entries := 0
 	for _, upper := range f.Upper {
 		entries += len(upper)
 	}
-	b, store := &Batch{f, make([]modp.Lanes, len(f.Step)), make([][]modp.Lanes, len(f.Upper))}, make([]modp.Lanes, entries)
+	b, store := &Batch{f, make([]modp.Lanes, len(f.Step)), make([][]modp.Lanes, len(f.Upper)), nil}, make([]modp.Lanes, entries)
 	for s, upper := range f.Upper {
 		b.upper[s], store = store[:len(upper)], store[len(upper):]
+	}
+	if symmetric {
+		b.minusPivots = make([]modp.Lanes, len(f.Upper))
 	}
 	return b
 }
@@ -49,24 +63,31 @@ func NewBatch(f *sparse.Fill) *Batch {
 // The function load adds row i to a row of zeros, whose columns are in order of
 // their steps. The primes must suit sums of so many terms and the fill's Depth more.
 func (b *Batch) Det(fields *modp.Fields, load func(i int32, row []modp.Lanes)) modp.Lanes {
-	over := modp.Lanes{1, 1, 1, 1, 1, 1, 1, 1}
+	det, minusOne := modp.Lanes{1, 1, 1, 1, 1, 1, 1, 1}, modp.Lanes{-1, -1, -1, -1, -1, -1, -1, -1}
+	used := make([]int32, len(b.minusPivots)) // of the entries above the diagonal, by step
 	for s, i := range b.fill.Rows {
 		load(i, b.row)
 		for t := range b.fill.Earlier(s) {
-			fields.AddMul(b.row, b.fill.Upper[t], b.upper[t], &b.row[t])
+			steps, upper := b.fill.Upper[t], b.upper[t]
+			if b.minusPivots != nil {
+				k, at := used[t], [1]int32{int32(t)}
+				steps, upper, used[t] = steps[k:], upper[k:], k+1
+				fields.Dot(&b.row[t], at[:], upper, b.minusPivots)
+			}
+			fields.AddMul(b.row, steps, upper, &b.row[t])
 			b.row[t] = modp.Lanes{}
 		}
 		pivot := &b.row[s]
-		fields.Inv(pivot)
-		fields.Mul(&over, pivot)
-		for l := range pivot {
-			pivot[l] = -pivot[l]
+		minus := minusOne
+		fields.Mul(&minus, pivot)
+		if fields.Mul(&det, pivot); b.minusPivots != nil {
+			b.minusPivots[s] = minus
 		}
-		fields.Take(b.upper[s], b.fill.Upper[s], b.row, pivot)
+		fields.Inv(&minus)
+		fields.Take(b.upper[s], b.fill.Upper[s], b.row, &minus)
 		*pivot = modp.Lanes{}
 	}
-	fields.Inv(&over)
-	return over
+	return det
 }
 
 // Solve completes y, whose last entry is given, to a solution of the equations that

@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"math/bits"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/modp"
 	"github.com/polycheck/polycheck/internal/sparse"
 )
@@ -18,25 +19,17 @@ import (
 // Det returns the determinant of a.
 //
 // It joins residues by the Chinese remainder theorem until their modulus passes
-// a bound (bound.go), so the result is certain. The denominator of any solution
-// of Ax = b divides the determinant, and for a random b is usually most of it,
+// a bound (bound.go), so the result is certain. The denominator of bᵀA⁻¹b
+// divides the determinant, and for a random b is usually most of it,
 // which leaves few primes to try (Abbott, Bronstein and Mulders).
 func Det(ctx context.Context, a sparse.Matrix, effort Effort) (*big.Int, error) {
-	a = a.Merged()
-	pattern := a.Pattern()
-	o, err := sparse.NewOrder(ctx, pattern, maxCore)
+	d, plan, err := newDeterminant(ctx, a)
 	if err != nil {
 		return nil, err
 	}
-	d := &determinant{a: a, fill: o.Fill(pattern), divisor: big.NewInt(1), rest: NewRemainders(1)}
-	// Rows that sparse steps have filled in have totals far above their pivots.
-	if d.bits, err = detBits(ctx, d.fill, a, o.Sparse > 0); err != nil {
-		return nil, err
-	}
-	plan := newForecast(o, a, d.bits)
-	plan.progress = effort.Progress
+	plan.progress, plan.totalNanos = effort.Progress, plan.factorNanos+float64(d.liftingSteps(plan))*plan.stepNanos
 	_, _, nanos := d.method(plan)
-	// In a graph with symmetries the divisor is a small part, so it must come cheaply.
+	// In a graph with much structure the divisor is a small part, so it must come cheaply.
 	lifts := 3*plan.totalNanos < nanos && CheckAnswerSize(len(a), d.bits) == nil
 	if lifts {
 		nanos = plan.totalNanos
@@ -45,7 +38,7 @@ func Det(ctx context.Context, a sparse.Matrix, effort Effort) (*big.Int, error) 
 		return nil, err
 	}
 	if lifts {
-		if err := d.findDivisor(ctx, plan); err != nil && !errors.Is(err, ErrSingular) && !errors.Is(err, job.ErrTooLarge) {
+		if err := d.findDivisor(ctx, plan); err != nil && !errors.Is(err, ErrSingular) {
 			return nil, err
 		}
 	}
@@ -57,30 +50,90 @@ func Det(ctx context.Context, a sparse.Matrix, effort Effort) (*big.Int, error) 
 
 // A determinant is sought as a divisor times the rest.
 type determinant struct {
-	a       sparse.Matrix
-	fill    *sparse.Fill
-	bits    int // of the bound on the rest
-	divisor *big.Int
-	rest    *Remainders
+	a         sparse.Matrix
+	symmetric bool
+	fill      *sparse.Fill
+	bits      int // of the bound on the rest
+	divisor   *big.Int
+	rest      *Remainders
+}
+
+func newDeterminant(ctx context.Context, a sparse.Matrix) (*determinant, forecast, error) {
+	a = a.Merged()
+	pattern := a.Pattern()
+	o, err := sparse.NewOrder(ctx, pattern, maxCore)
+	if err != nil {
+		return nil, forecast{}, err
+	}
+	d := &determinant{a: a, symmetric: a.Symmetric(), fill: o.Fill(pattern), divisor: big.NewInt(1), rest: NewRemainders(1)}
+	if d.symmetric && o.Sparse > o.Core() {
+		d.fill = d.fill.Postorder().Fill(pattern)
+	}
+	// Rows that sparse steps have filled in have totals far above their pivots.
+	d.bits, err = detBits(ctx, d.fill, a, 8*o.Sparse > o.Core())
+	// Hadamard's bound holds for every minor, so this is one for the numerator of bᵀA⁻¹b.
+	return d, newForecast(o, a, a.HadamardBits()+2*(randomBits+bits.Len(uint(len(a))))), err
+}
+
+const (
+	randomBits = 20 // in each entry of b
+	// symmetricShare is the part of a batch's time that symmetry leaves (BenchmarkSparse).
+	symmetricShare = 0.75
+)
+
+// liftingSteps is how many digits of A⁻¹b determine bᵀA⁻¹b.
+func (d *determinant) liftingSteps(plan forecast) int {
+	steps := (plan.bits+d.bits+2)/(primeBits-1) + 1
+	if d.symmetric {
+		return (steps + 1) / 2
+	}
+	return steps
 }
 
 func (d *determinant) findDivisor(ctx context.Context, plan forecast) error {
-	f, err := factor(plan.meter(ctx, 0), d.fill.Order, d.a, Prime)
+	work := plan.meter(ctx, 0)
+	f, err := factor(work, d.fill.Order, d.a, Prime)
 	if err != nil {
 		return err
 	}
-	random := rand.New(rand.NewPCG(1, 1))
-	b := make([]*big.Int, len(d.a))
+	random, b := rand.New(rand.NewPCG(1, 1)), make([]*big.Int, len(d.a))
 	for i := range b {
-		b[i] = big.NewInt(random.Int64N(1 << 20))
+		b[i] = big.NewInt(random.Int64N(1 << randomBits))
 	}
-	x, err := newSolver(d.a, f, plan).Solve(ctx, b)
-	if err != nil {
+	l := newSolver(d.a, f, plan).newLifting(work, b, big.NewInt(1))
+	if err := l.liftTo(d.liftingSteps(plan)); err != nil {
 		return err
 	}
-	d.divisor, d.bits = x.Den, d.bits-x.Den.BitLen()+1
+	x, modulus := l.dot(b), l.radix.power(len(l.digits))
+	if d.symmetric {
+		// A⁻¹b = X + pᵏA⁻¹r, so bᵀA⁻¹b ≡ bᵀX + pᵏXᵀr modulo p²ᵏ.
+		for i, r := range l.residual {
+			sparse.SetWords(b[i], r)
+		}
+		x.Add(x, new(big.Int).Mul(modulus, l.dot(b)))
+		modulus = new(big.Int).Mul(modulus, modulus)
+	}
+	// Only one fraction within the bounds has that residue.
+	if num, den := fraction(x.Mod(x, modulus), modulus, plan.bits); den.BitLen() <= d.bits {
+		d.divisor = den.Quo(den, num.GCD(nil, nil, num, den))
+		d.bits -= d.divisor.BitLen() - 1
+	}
 	d.add(Prime, f.Det())
 	return nil
+}
+
+// dot returns Σ weights[i]·X_i, for the digits so far.
+func (l *lifting) dot(weights []*big.Int) *big.Int {
+	var digit, t, term big.Int
+	sum := new(big.Int)
+	for _, x := range slices.Backward(l.digits) {
+		term.SetInt64(0)
+		for i, w := range weights {
+			term.Add(&term, t.Mul(w, digit.SetUint64(x[i])))
+		}
+		sum.Add(t.Mul(sum, l.radix.base), &term)
+	}
+	return sum
 }
 
 // add takes in the determinant modulo a prime that does not divide the divisor.
@@ -97,6 +150,9 @@ func (d *determinant) method(plan forecast) (width, size int, nanos float64) {
 	size = modp.LaneBits(d.fill.Depth() + 1)
 	alone := plan.factorNanos * float64(d.missing()/primeBits+1)
 	if batch, ok := BatchNanos(d.fill.Order); ok {
+		if d.symmetric {
+			batch *= symmetricShare
+		}
 		if nanos = batch * float64(d.missing()/(size*modp.Width)+1); nanos < alone+rowNanos*float64(len(d.a)*d.missing()/primeBits) {
 			return modp.Width, size, nanos
 		}
@@ -129,7 +185,7 @@ func (d *determinant) findRest(ctx context.Context, plan forecast, effort Effort
 		group.Go(func() (err error) {
 			var batch *Batch
 			if width > 1 {
-				batch = NewBatch(d.fill)
+				batch = NewBatch(d.fill, d.symmetric)
 			}
 			for err == nil {
 				k := int(taken.Add(int64(width))) - width

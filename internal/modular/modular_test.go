@@ -462,9 +462,39 @@ func BenchmarkForecast(b *testing.B) {
 		run("factor", plan.factorNanos, func() { _, err = factor(plan.meter(b.Context(), 0), o, a, Prime) })
 		run("solve", plan.totalNanos, func() { _, err = Solve(b.Context(), a, right, Effort{}) })
 		d := determinant{a: a, fill: o.Fill(a.Pattern())}
-		batch, some := NewBatch(d.fill), slices.Repeat([]modp.Field{1<<31 - 1}, modp.Width)
+		batch, some := NewBatch(d.fill, false), slices.Repeat([]modp.Field{1<<31 - 1}, modp.Width)
 		nanos, _ := BatchNanos(o)
 		run("batch", nanos, func() { err = d.residues(b.Context(), batch, some, make([]uint64, modp.Width)) })
 		require.NoError(b, err)
+	}
+}
+
+func TestSymmetricDeterminants(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	for trial := range 60 {
+		n := 1 + random.IntN(30)
+		a := randomMatrix(random, n, []int{1, n}[trial%2], []int{3, 70}[trial/2%2])
+		if trial%3 > 0 {
+			for i, row := range slices.Clone(a) {
+				for _, e := range row {
+					a[e.Col] = append(a[e.Col], Entry{i, e.Value})
+				}
+			}
+		}
+		for i := range a { // so that a batch has pivots
+			a[i] = append(a[i], Entry{i, big.NewInt(101)})
+		}
+		want := bareiss(a)
+		det, err := Det(t.Context(), a.rows(), Effort{})
+		require.NoError(t, err)
+		require.Equal(t, want.String(), det.String())
+
+		d, plan, err := newDeterminant(t.Context(), a.rows())
+		require.NoError(t, err)
+		require.True(t, d.symmetric || trial%3 == 0)
+		require.NoError(t, d.findDivisor(t.Context(), plan))
+		rest, remainder := new(big.Int).QuoRem(want, d.divisor, new(big.Int))
+		require.Zero(t, remainder.Sign())
+		require.Less(t, rest.BitLen(), 40, "the divisor is most of the determinant")
 	}
 }

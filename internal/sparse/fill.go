@@ -87,3 +87,28 @@ func (f *Fill) Depth() (most int) {
 	}
 	return most
 }
+
+// Postorder returns, for a symmetric pattern, an order with the same fill in which each
+// step comes right after those that it depends on, while they are still in the cache.
+func (f *Fill) Postorder() Order {
+	// A step's parent is the first that depends on it, or the core as a whole.
+	parent := func(s int) int {
+		if len(f.Upper[s]) == 0 {
+			return f.Sparse
+		}
+		return min(int(f.Upper[s][0]), f.Sparse)
+	}
+	size := make([]int, f.Sparse+1) // of each subtree
+	for s := range f.Sparse {
+		size[s]++
+		size[parent(s)] += size[s]
+	}
+	o, free := f.Order, make([]int, f.Sparse+1) // where the room for a step's children ends
+	o.Rows, free[f.Sparse] = slices.Clone(f.Rows), f.Sparse
+	for s := f.Sparse - 1; s >= 0; s-- {
+		free[s] = free[parent(s)] - 1
+		free[parent(s)] -= size[s]
+		o.Rows[free[s]] = f.Rows[s]
+	}
+	return o
+}

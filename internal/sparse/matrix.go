@@ -7,7 +7,10 @@
 //	fill.go    the entries that each step makes
 package sparse
 
-import "math"
+import (
+	"math"
+	"math/big"
+)
 
 // A Matrix is square, and given by its rows. Entries left out are 0, and entries in
 // the same place are added.
@@ -40,6 +43,22 @@ func (a Matrix) Transposed() Matrix {
 		}
 	}
 	return t
+}
+
+// Symmetric reports whether a, whose rows are merged, equals its transpose.
+func (a Matrix) Symmetric() bool {
+	// Rows are in order, so the mirror of each entry is the next one in its row.
+	next := make([]int, len(a))
+	var x, y big.Int
+	for i := range a {
+		for k, j := range a[i].Cols {
+			t := next[j]
+			if next[j]++; t == len(a[j].Cols) || int(a[j].Cols[t]) != i || i < int(j) && a[i].Int(k, &x).Cmp(a[j].Int(t, &y)) != 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Pattern returns where the entries are.

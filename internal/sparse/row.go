@@ -121,9 +121,10 @@ func (r *Row) Sign(k int) int {
 }
 
 // Int sets z to entry k, and returns z.
-func (r *Row) Int(k int, z *big.Int) *big.Int { return setSigned(z, r.Words(k)) }
+func (r *Row) Int(k int, z *big.Int) *big.Int { return SetWords(z, r.Words(k)) }
 
-func setSigned(z *big.Int, words []uint64) *big.Int {
+// SetWords sets z to a number in two's complement, lowest word first.
+func SetWords(z *big.Int, words []uint64) *big.Int {
 	if len(words) == 1 {
 		return z.SetInt64(int64(words[0]))
 	}
@@ -182,7 +183,7 @@ func (r *Row) sum(magnitudes bool) *big.Int {
 		}
 		total[r.width] += sign ^ flip + carry
 	}
-	return setSigned(new(big.Int), total)
+	return SetWords(new(big.Int), total)
 }
 
 // Negate changes the sign of every entry, in place. None may be the least number of

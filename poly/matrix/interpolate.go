@@ -80,7 +80,7 @@ func (p *Interpolation) Nanos() float64 { return p.nanos }
 // Minors carries out the plan.
 func (p *Interpolation) Minors(ctx context.Context) ([]poly.Poly, error) {
 	g, fill := newGrid(p.degrees, p.total), p.order.Fill(p.pattern)
-	e := &evaluator{Interpolation: p, grid: g, fill: fill, batch: modular.NewBatch(fill)}
+	e := &evaluator{Interpolation: p, grid: g, fill: fill, batch: modular.NewBatch(fill, false)}
 	coefficients := modular.NewRemainders(g.len() * p.wanted)
 	values := make([]uint64, len(coefficients.Values))
 	random, failures := rand.New(rand.NewPCG(1, 1)), 0
