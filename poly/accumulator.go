@@ -98,25 +98,32 @@ func (a *accumulator) takeInline() (int64, bool) {
 // takeWords returns the sum and clears it. The words last until the next use of a.
 func (a *accumulator) takeWords() (negative bool, words []big.Word) {
 	a.extend(4)
-	plus, minus := a.parts[0], a.parts[1]
-	z := a.result().Bits()
-	if cap(z) < len(plus) {
-		z = a.value.SetBits(make([]big.Word, 0, cap(plus))).Bits()
-	}
-	z = z[:len(plus)]
-	subWords(z, plus, minus)
-	if a.lo|a.mid|a.hi != 0 {
-		short, carry := [4]uint64{a.lo, a.mid, a.hi, uint64(int64(a.hi) >> 63)}, uint64(0)
-		for k, w := range z {
-			var sum uint64
-			sum, carry = bits.Add64(uint64(w), short[min(k, 3)], carry)
-			z[k] = big.Word(sum)
+	plus, minus, value := a.parts[0], a.parts[1], a.result()
+	if len(plus) >= 2*minLongWords {
+		if a.lo|a.mid|a.hi != 0 {
+			negative, short := modp.Magnitude([]big.Word{big.Word(a.lo), big.Word(a.mid), big.Word(a.hi)})
+			a.addWords(negative, short, bigOne.Bits())
 		}
+		var x, y big.Int
+		value.Sub(x.SetBits(plus), y.SetBits(minus))
+		clear(plus)
+		clear(minus)
+		negative, words = value.Sign() < 0, value.Bits()
+	} else {
+		if cap(value.Bits()) < 2*minLongWords {
+			value.SetBits(make([]big.Word, 0, 2*minLongWords))
+		}
+		z, short := value.Bits()[:len(plus)], [4]uint64{a.lo, a.mid, a.hi, uint64(int64(a.hi) >> 63)}
+		var carry, borrow, sum uint64
+		for k := range z {
+			sum, carry = bits.Add64(uint64(plus[k]), short[min(k, 3)], carry)
+			sum, borrow = bits.Sub64(sum, uint64(minus[k]), borrow)
+			z[k], plus[k], minus[k] = big.Word(sum), 0, 0
+		}
+		negative, words = modp.Magnitude(z)
 	}
-	clear(plus)
-	clear(minus)
 	a.lo, a.mid, a.hi, a.parts[0], a.parts[1] = 0, 0, 0, plus[:0], minus[:0]
-	return modp.Magnitude(z)
+	return negative, words
 }
 
 // take is takeWords for math/big.

@@ -3,6 +3,7 @@ package poly
 import (
 	"cmp"
 	"math/big"
+	"math/bits"
 	"slices"
 	"sort"
 )
@@ -116,9 +117,8 @@ func add(p, q *packed, sign int64) *packed {
 	b := packed{l, q.monomialsIn(&l, room), q.coefs, nil}
 	if out.den = p.den; p.den != q.den && p.denominator().Cmp(q.denominator()) != 0 {
 		out.den = lcm(p.denominator(), q.denominator())
-		var k big.Int
-		a.coefs = p.coefs.times(k.Quo(out.den, p.denominator()))
-		b.coefs = q.coefs.times(k.Quo(out.den, q.denominator()))
+		a.coefs, signA = p.coefsOver(out.den, signA)
+		b.coefs, signB = q.coefsOver(out.den, signB)
 	}
 	if x, y := len(a.coefs.limbs), len(b.coefs.limbs); x+y > 0 {
 		if sameEnds := a.len() == b.len() && a.exps[0] == b.exps[0] && a.exps[len(a.exps)-1] == b.exps[len(b.exps)-1]; sameEnds {
@@ -132,22 +132,45 @@ func add(p, q *packed, sign int64) *packed {
 	return out.reduce()
 }
 
+// coefsOver returns a list and a factor whose product is sign times p's
+// numerators over a multiple of its denominator. The factor is ±1 unless all
+// those are inline.
+func (p *packed) coefsOver(den *big.Int, sign int64) (integers, int64) {
+	if den.IsInt64() {
+		if k := den.Int64() / p.denominator().Int64(); k == 1 || p.coefs.bitLen()+bits.Len64(uint64(k)) <= inlineBits {
+			return p.coefs, sign * k
+		}
+	}
+	return p.coefs.times(new(big.Int).Quo(den, p.denominator())), sign
+}
+
 // minSkip is the least ratio of lengths at which a search for the next term of
 // the shorter operand beats stepping to it: see BenchmarkAdd.
 const minSkip = 32
 
-// merge appends signA·a + signB·b, and reports whether any terms cancelled.
+// merge appends signA·a + signB·b, and reports whether any terms cancelled. The
+// signs may be the factors of coefsOver.
 func (p *packed) merge(a, b *packed, signA, signB int64) (cancelled bool) {
 	i, j, skip := 0, 0, a.len() > minSkip*b.len()
-	for short := p.words == 1 && !skip && len(a.coefs.limbs)+len(b.coefs.limbs) == 0; i < a.len() && j < b.len(); {
-		if short {
-			if i, j = p.mergeShort(a, b, i, j, signA, signB); i == a.len() || j == b.len() {
-				break
-			}
+	for short := !skip && len(a.coefs.limbs)+len(b.coefs.limbs) == 0; i < a.len() && j < b.len(); {
+		if short && p.words == 1 {
+			i, j = p.mergeShort(a, b, i, j, signA, signB)
+		} else if short {
+			i, j = p.mergeWide(a, b, i, j, signA, signB)
+		}
+		if i == a.len() || j == b.len() {
+			break
 		}
 		y := b.monomial(j)
 		if skip {
-			n := sort.Search(a.len()-i, func(k int) bool { return slices.Compare(a.monomial(i+k), y) <= 0 })
+			n := minSkip
+			for i+n < a.len() && a.exps[(i+n)*a.words] >= y[0] {
+				n *= 2
+			}
+			n = sort.Search(min(n, a.len()-i), func(k int) bool {
+				x := a.exps[(i+k)*a.words]
+				return x < y[0] || x == y[0] && slices.Compare(a.monomial(i+k), y) <= 0
+			})
 			if p.pushTerms(a, i, i+n, signA); i+n == a.len() {
 				i += n
 				break
@@ -203,6 +226,32 @@ func (p *packed) mergeShort(a, b *packed, i, j int, signA, signB int64) (int, in
 	return i, j
 }
 
+// mergeWide is mergeShort for monomials of several words.
+func (p *packed) mergeWide(a, b *packed, i, j int, signA, signB int64) (int, int) {
+	words, k := p.words, p.len()
+	cs, ds, exps, sums := a.coefs.entries, b.coefs.entries, p.exps[:cap(p.exps)], p.coefs.entries[:cap(p.coefs.entries)]
+	for i < len(cs) && j < len(ds) {
+		x := a.exps[i*words:][:words]
+		y, z := b.exps[j*words:][:len(x)], exps[k*words:][:len(x)]
+		w := 0
+		for w < len(x)-1 && x[w] == y[w] {
+			w++
+		}
+		takeA, takeB := bit(x[w] >= y[w]), bit(y[w] >= x[w])
+		sum := cs[i]*signA&-int64(takeA) + ds[j]*signB&-int64(takeB)
+		if magnitude(sum)-1 >= inlineLimit-1 {
+			break
+		}
+		for w := range x {
+			z[w] = y[w] ^ (x[w]^y[w])&-uint64(takeA)
+		}
+		sums[k] = sum
+		i, j, k = i+takeA, j+takeB, k+1
+	}
+	p.truncate(k)
+	return i, j
+}
+
 // lcm returns the least common multiple of two positive integers, which may be
 // one of them.
 func lcm(a, b *big.Int) *big.Int {
@@ -211,6 +260,11 @@ func lcm(a, b *big.Int) *big.Int {
 		return a
 	case isOne(a):
 		return b
+	}
+	if a.IsUint64() && b.IsUint64() {
+		if hi, lo := bits.Mul64(a.Uint64()/gcd64(a.Uint64(), b.Uint64()), b.Uint64()); hi == 0 {
+			return new(big.Int).SetUint64(lo)
+		}
 	}
 	g := new(big.Int).GCD(nil, nil, a, b)
 	return g.Mul(g.Quo(a, g), b)

@@ -92,6 +92,14 @@ func benchmarkMethods(b *testing.B, name string, chosen method, nanos float64, w
 	}
 }
 
+// BenchmarkMulLine has lengths on either side of maxLineLen.
+func BenchmarkMulLine(b *testing.B) {
+	for _, n := range []int{maxLineLen, maxLineLen + 1} {
+		p := parse(b, fmt.Sprintf("(x^%d-1)/(x-1)", n))
+		b.Run(fmt.Sprint(n), func(b *testing.B) { benchmarkMul(b, p, p.Neg()) })
+	}
+}
+
 // BenchmarkAdd has ratios of lengths on either side of minSkip.
 func BenchmarkAdd(b *testing.B) {
 	p := parse(b, "(x^30000-1)/(x-1)")
@@ -202,8 +210,8 @@ func BenchmarkPow(b *testing.B) {
 		f := parse(b, text).packed()
 		for _, n := range []int{6, 24} {
 			_, nanos := newGrowth(f).choose(n)
-			for i, method := range []powFunc{powRepeated, powRecurrence, powSquaring} {
-				b.Run(fmt.Sprint(text, "/", n, "/", []string{"repeated", "recurrence", "squaring"}[i]), func(b *testing.B) {
+			for i, method := range []powFunc{powRepeated, powRecurrence, powSquaring, powBinomial} {
+				b.Run(fmt.Sprint(text, "/", n, "/", []string{"repeated", "recurrence", "squaring", "binomial"}[i]), func(b *testing.B) {
 					for b.Loop() {
 						must(method(nil, f, n))
 					}

@@ -24,20 +24,21 @@ const (
 	matchNanos     = 30.0 // a pair of terms through the tournament, and added
 	longNanos      = 15.0 // more for either, if a coefficient is long
 	wordNanos      = 0.8  // and for each product of their words
-	chunkPairNanos = 20.0 // more for a pair of chunks
-	rowNanos       = 2.5  // starting an inner loop
-	productNanos   = 0.9  // a product of digits, on a grid within the first cache
-	farNanos       = 0.4  // more for that past nearSlots, and again past farSlots
-	scanNanos      = 0.06 // looking at a slot's mark
-	setupNanos     = 1.2  // making a slot
-	digitNanos     = 6.0  // putting a digit in its chunk, or taking a slot's sum
-	drainNanos     = 10.0 // taking a term from a grid
-	divideNanos    = 5.0  // a word of a quotient by a word
+	chunkPairNanos = 12.0 // more for a pair of chunks
+	rowNanos       = 1.5  // starting an inner loop
+	productNanos   = 0.5  // a product of digits, for each word of its sum
+	farNanos       = 0.15 // more for that past nearWords, and again past farWords
+	scanNanos      = 0.07 // looking at a word of a grid
+	chunkNanos     = 40.0 // starting on a chunk of an operand or of the result
+	digitNanos     = 4.0  // putting a digit in its chunk, or taking its sum
+	drainNanos     = 4.0  // taking a term from a grid
+	quotientNanos  = 30.0 // more for a term of a quotient
+	divideNanos    = 3.5  // a word of a quotient by a word
 	gridNanos      = 300.0
 
-	nearSlots = 1 << 11
-	farSlots  = 1 << 15
-	maxSlots  = 1 << 18
+	nearWords = 1 << 12 // the first cache
+	farWords  = 1 << 16
+	maxWords  = 1 << 19
 	// Shorter work cannot repay the choosing, or the planning of a transform.
 	minChosenNanos    = 600
 	minTransformNanos = 3000
@@ -65,19 +66,19 @@ func termNanos(nanos float64, words, x, y int) float64 {
 
 // A side is what the forecast for a grid needs to know of one factor.
 type side struct {
-	terms, bits float64
-	// changes[k] is how often a term differs from the one before first at bit k − 1
-	// of the last word, or with k = 65 in an earlier word.
-	changes [66]uint32
-	chunks  float64 // for the inner variables so far
-	scale   float64 // of terms, for a quotient that is taken to be shaped like its divisor
-	counted int     // of changes
+	terms, bits, chunks float64 // chunks for the inner variables so far
+	scale               float64 // of terms, for a quotient that is taken to be shaped like its divisor
+	// changes[k] is how many sampled terms first differ from the one before at bit
+	// k − 1 of the last word, or with k = 65 in an earlier word.
+	changes [66]uint16
+	weight  float64 // of a sample
 }
 
+const sideSamples = 256
+
 func (s *side) start(p *packed, size int) {
-	s.terms, s.chunks, s.bits, s.scale = float64(p.len()), float64(p.len()), float64(size), 1
-	exps, words := p.exps, p.words
-	for i := 2*words - 1; i < len(exps); i += words {
+	exps, words, step, n := p.exps, p.words, p.len()/sideSamples|1, 0
+	for i := 2*words - 1; i < len(exps); i, n = i+step*words, n+1 {
 		k := bits.Len64(exps[i] ^ exps[i-words])
 		for w := 1; w < words; w++ {
 			if exps[i-w] != exps[i-w-words] {
@@ -86,34 +87,37 @@ func (s *side) start(p *packed, size int) {
 		}
 		s.changes[k]++
 	}
+	s.terms, s.chunks, s.bits, s.scale, s.weight = float64(p.len()), float64(p.len()), float64(size), 1, float64(p.len()-1)/float64(max(n, 1))
 }
 
-// widen makes the bits below top inner.
-func (s *side) widen(top int) {
-	for ; s.counted <= top; s.counted++ {
-		s.chunks -= float64(s.changes[s.counted])
+// widen makes a field inner.
+func (s *side) widen(shift, width uint8) {
+	n := 0
+	for _, count := range s.changes[shift+1 : shift+1+width] {
+		n += int(count)
 	}
+	s.chunks -= float64(n) * s.weight
 }
 
 // chooseGrid sets the number of inner variables, and returns the time with them.
 func (w *workspace) chooseGrid(a, b *side, pairNanos float64) float64 {
 	g, l, best := &w.grid, &w.a.layout, math.Inf(1)
 	x, y := math.Ceil(a.bits/float64(g.digitBits)), math.Ceil(b.bits/float64(g.digitBits))
-	termsA, slots := a.terms*a.scale, g.slots
+	termsA, size, outer := a.terms*a.scale, g.cellWords, cells(w.degrees)
 	products := termsA * b.terms
-	fixed := gridNanos + (termsA*x+b.terms*y)*digitNanos + min(products, cells(w.degrees))*(drainNanos+float64(g.slots-1)*digitNanos)/2
-	for v := len(w.degrees) - 1; v >= 0 && l.field(v).word == l.words-1 && w.degrees[v] < maxSlots/slots; v-- {
-		slots *= w.degrees[v] + 1
-		top := int(l.field(v).shift + l.width)
-		a.widen(top)
-		b.widen(top)
+	fixed := gridNanos + (termsA*x+b.terms*y)*digitNanos + min(products, outer)*(drainNanos+float64(size-1)*digitNanos/2)/2
+	for v := len(w.degrees) - 1; v >= 0 && l.field(v).word == l.words-1 && w.degrees[v] < maxWords/size; v-- {
+		size, outer = size*(w.degrees[v]+1), outer/float64(w.degrees[v]+1)
+		a.widen(l.field(v).shift, l.width)
+		b.widen(l.field(v).shift, l.width)
 		rows := a.chunks
 		if a.scale != 1 {
 			rows *= math.Pow(a.scale, math.Log(rows+1)/math.Log(a.terms+1))
 		}
-		each := productNanos + farNanos*float64(bit(slots > nearSlots)+bit(slots > farSlots))
+		each := (productNanos + farNanos*float64(bit(size > nearWords)+bit(size > farWords))) * float64(min(g.cellWords, 2))
+		results, scan := min(outer, rows*b.chunks), scanNanos*float64(1+bit(size > farWords)+3*bit(!generated))
 		nanos := fixed + rows*b.chunks*(pairNanos+chunkPairNanos) + min(rows*b.terms*y, b.chunks*termsA*x)*rowNanos + products*x*y*each +
-			float64(slots)*(setupNanos+min(cells(w.degrees[:v]), rows*b.chunks)*scanNanos)
+			(rows+b.chunks)*chunkNanos + results*(chunkNanos+float64(size)*scan)
 		if nanos < best {
 			g.inner, best = len(w.degrees)-v, nanos
 		}
@@ -176,7 +180,7 @@ func (w *workspace) chooseProduct() (best method, nanos float64) {
 // differ, with some extra bits.
 func (w *workspace) chooseQuotient(extraBits int) (best method, nanos float64) {
 	a, b := &w.a, &w.b
-	if b.len() < 3 || float64(a.len()*b.len())*matchNanos < 4*minChosenNanos {
+	if b.len() < 3 || a.len() < 3*fewTerms {
 		return byTerms, 0
 	}
 	terms := float64(a.len()) / float64(b.len())
@@ -191,7 +195,7 @@ func (w *workspace) chooseQuotient(extraBits int) (best method, nanos float64) {
 	rows = cols
 	rows.bits, rows.scale = float64(guess), terms/rows.terms
 	w.grid.cut, w.grid.quotientBits = quotientCut(x, y, b.len(), guess)
-	if t := w.chooseGrid(&rows, &cols, termNanos(matchNanos, a.words, 0, 0)); t < nanos {
+	if t := w.chooseGrid(&rows, &cols, termNanos(matchNanos, a.words, 0, 0)) + terms*quotientNanos + float64(a.len()*w.grid.cellWords)*digitNanos/2; t < nanos {
 		best, nanos = byGrid, t
 	}
 	if w.startBox(nanos) {
@@ -199,7 +203,7 @@ func (w *workspace) chooseQuotient(extraBits int) (best method, nanos float64) {
 		_, lengthB := w.box.ends(b)
 		sumBits := guess + y + bits.Len(uint(b.len()))
 		w.box.Plan = modp.PlanQuotient(modp.Shape{Len: lengthA, Bits: x}, modp.Shape{Len: lengthB, Bits: y}, sumBits, int(terms))
-		if t := w.boxNanos(terms); t < nanos && lengthB <= lengthA {
+		if t := w.boxNanos(terms + float64(a.len())*digitNanos); t < nanos && lengthB <= lengthA {
 			best, nanos = byTransform, t
 		}
 	}

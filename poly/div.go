@@ -80,6 +80,9 @@ const maxExtraBits = 2000
 
 // div divides the numerators of the operands, the quickest way.
 func (w *workspace) div(work *meter) (*packed, error) {
+	if w.b.len() == 1 {
+		return w.divTerm()
+	}
 	for extraBits := 0; extraBits < maxExtraBits; extraBits = 4*extraBits + 64 {
 		var out *packed
 		var err error
@@ -116,6 +119,24 @@ func quotientMonomial(m, lead, room []uint64, lowBits uint64) bool {
 	return divides(m, room, lowBits)
 }
 
+// divTerm is for a divisor of one term, which is then ±1 times a monomial.
+func (w *workspace) divTerm() (*packed, error) {
+	out := w.a
+	if w.b.coefs.entries[0] < 0 {
+		out = *out.neg()
+	}
+	out.exps = slices.Clone(out.exps)
+	for k, x := range w.b.exps {
+		for i, step, exps, low := k, out.words, out.exps, out.lowBits(); i < len(exps); i += step {
+			if !fieldsAtMost(x, exps[i], low) {
+				return nil, ErrNotDivisible
+			}
+			exps[i] -= x
+		}
+	}
+	return &out, nil
+}
+
 // divTerms is the plain method: long division, term by term.
 func (w *workspace) divTerms(work *meter) (*packed, error) {
 	a, b, m, products, sum := &w.a, &w.b, w.m, &w.pairs, &w.sum
@@ -141,7 +162,11 @@ func (w *workspace) divTerms(work *meter) (*packed, error) {
 		}
 		for products.has(m) {
 			at := products.next()
-			sum.addProduct(&out.coefs, -out.coefs.entries[at.row], &b.coefs, tail[at.col])
+			if x, y := -out.coefs.entries[at.row], tail[at.col]; isInline(x) && isInline(y) {
+				sum.add128(product128(x, y))
+			} else {
+				sum.addProduct(&out.coefs, x, &b.coefs, y)
+			}
 		}
 		c, inline := sum.takeInline()
 		quotientBits := 0
@@ -157,12 +182,10 @@ func (w *workspace) divTerms(work *meter) (*packed, error) {
 			if len(words) == 0 {
 				continue
 			}
-			quotient, exact := w.divide(negative, words, &b.coefs, lead)
-			if !exact {
+			var exact bool
+			if quotientBits, exact = w.pushQuotient(&out.coefs, negative, words, &b.coefs, lead); !exact {
 				return nil, ErrNotDivisible
 			}
-			out.coefs.push(quotient)
-			quotientBits = quotient.BitLen()
 		}
 		if !quotientMonomial(m, b.monomial(0), w.room, low) {
 			return nil, ErrNotDivisible
@@ -183,17 +206,23 @@ type divider struct {
 	divisor                       view
 }
 
-// divide divides a number by entry c of s. The result lasts until the next call.
-func (d *divider) divide(negative bool, words []big.Word, s *integers, c int64) (quotient *big.Int, exact bool) {
-	if !isInline(c) {
-		d.quotient.QuoRem(viewWords(&d.dividend, negative, words), d.divisor.of(s, c), &d.remainder)
-		return &d.quotient, d.remainder.Sign() == 0
+// pushQuotient appends to out a number, not 0, over entry c of s. It returns the
+// quotient's length in bits, and whether it is exact.
+func (d *divider) pushQuotient(out *integers, negative bool, words []big.Word, s *integers, c int64) (size int, exact bool) {
+	var room [1]big.Word
+	var z []big.Word
+	if by := s.magnitude(c, &room); len(by) > 1 {
+		d.quotient.QuoRem(d.dividend.SetBits(words), d.divisor.of(s, c), &d.remainder)
+		z, exact = d.quotient.Bits(), d.remainder.Sign() == 0
+		out.pushWords(negative != (c < 0), z)
+	} else if len(words) == 1 && words[0] < inlineLimit {
+		q := words[0] / by[0]
+		out.entries = push(out.entries, int64(q)*int64(1-2*bit(negative != (c < 0))))
+		return bits.Len(uint(q)), q*by[0] == words[0]
+	} else {
+		z = out.open(len(words))
+		exact = divideWords(z, words, uint64(by[0]))
+		out.close(negative != (c < 0), z)
 	}
-	z := slices.Grow(d.quotient.Bits()[:0], len(words))[:len(words)]
-	var q, r uint
-	for k := len(z) - 1; k >= 0; k-- {
-		q, r = bits.Div(r, uint(words[k]), uint(magnitude(c)))
-		z[k] = big.Word(q)
-	}
-	return viewWords(&d.quotient, negative != (c < 0), z), r == 0
+	return d.dividend.SetBits(z).BitLen(), exact
 }

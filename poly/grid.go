@@ -6,12 +6,12 @@ package poly
 // variables into outer ones and the last few, the inner ones, and call the terms
 // that share an outer monomial a chunk. Only pairs of chunks are sorted. Within
 // them, an inner monomial is a cell of a grid that fits the cache, numbered in
-// mixed radix so that cell numbers add as monomials
-// multiply: with inner y and z, and z of degree at most 4 in the result, yⁱzʲ is
-// cell 5i + j. A product of terms is then one multiplication into a 128-bit sum.
+// mixed radix so that cell numbers add as monomials multiply: with inner y and z,
+// and z of degree at most 4 in the result, yⁱzʲ is cell 5i + j. A product of terms
+// is then one multiplication into a sum of one word or two.
 //
 // Long coefficients are cut into digits, and the place of the digit acts as one
-// more inner variable: each cell has a slot for each place in a product.
+// more inner variable: each cell has a sum for each place in a product.
 
 import (
 	"math/big"
@@ -24,15 +24,13 @@ import (
 type grid struct {
 	choice
 	fieldMask, innerMask uint64
-	axes                 []axis
-	monomials            []uint64 // of each cell, in the last word
-	sums                 []int128 // slots of them for each cell
+	axes                 []axis   // the last variable first
+	lines                []uint64 // the monomial that starts each line along that variable
+	perCell, perLine     reciprocal
 
-	// Every sum outside low..high is 0, and while marking so is every unmarked one.
+	sums      []uint64 // all 0 outside low..high, and between uses unless dirty
 	low, high int
-	marking   bool
-	marks     []byte
-	additions int // calls of addProduct
+	dirty     bool
 
 	rows, cols chunks
 	value      []big.Word
@@ -47,57 +45,75 @@ type choice struct {
 
 // An axis is an inner variable. Its field is in the last word.
 type axis struct {
-	shift  uint8
-	stride int // in slots
+	shift        uint8
+	size, stride int // in cells, and in words
 }
 
-// A cut says how coefficients are split into digits.
-type cut struct{ digitBits, slots int }
+// A reciprocal divides numbers below 2²⁰, which places in a grid are.
+type reciprocal uint64
 
-// sumBits bounds a sum's magnitude, leaving a bit for a dividend and one for the sign.
+func newReciprocal(d int) reciprocal { return reciprocal(1<<40/uint64(d) + 1) }
+func (r reciprocal) of(n int) int    { return int(uint64(n) * uint64(r) >> 40) }
+
+// A cut says how coefficients are split into digits. A cell is one sum of one
+// word, or sums of two.
+type cut struct{ digitBits, cellWords int }
+
+// sumBits bounds the magnitude of a sum of two words, leaving a bit for a dividend
+// and one for the sign. inlineBits does so for one word.
 const sumBits = 126
 
 // newCut makes room for up to count products of x-bit by y-bit numbers in a cell.
 func newCut(x, y, count int) cut {
-	if max(x, y) <= inlineBits && x+y+bits.Len(uint(count)) <= sumBits {
-		return cut{inlineBits, 1}
+	if size := x + y + bits.Len(uint(count)); max(x, y) <= inlineBits && size <= sumBits {
+		return cut{inlineBits, 1 + bit(size > inlineBits)}
 	}
 	size := (sumBits - bits.Len(uint(count*(min(x, y)/32+1)))) / 2
-	return cut{size, (x-1)/size + (y-1)/size + 1}
+	return cut{size, 2 * ((x-1)/size + (y-1)/size + 1)}
 }
 
-// start empties the grid, for a result of the given degrees.
+// start empties the grid, for a result of the given degrees. It stays dirty until
+// its user has taken every sum.
 func (g *grid) start(l *layout, degrees []int) {
-	g.fieldMask, g.innerMask, g.axes, g.monomials = uint64(l.capacity()), 0, g.axes[:0], append(g.monomials[:0], 0)
+	g.fieldMask, g.innerMask, g.axes, g.lines = uint64(l.capacity()), 0, g.axes[:0], append(g.lines[:0], 0)
+	size := g.cellWords
 	for v := len(degrees) - 1; v >= len(degrees)-g.inner; v-- {
-		f, cells := l.field(v), len(g.monomials)
-		g.axes, g.innerMask = append(g.axes, axis{f.shift, cells * g.slots}), g.innerMask|f.mask<<f.shift
-		monomials := slices.Grow(g.monomials, cells*degrees[v])[:cells*(degrees[v]+1)]
-		for i, later := 0, monomials[cells:]; i < len(later); i++ {
-			later[i] = monomials[i] + 1<<(f.shift&63)
+		f := l.field(v)
+		for i, n := 0, len(g.lines)*degrees[v]; i < n && len(g.axes) > 0; i++ {
+			g.lines = append(g.lines, g.lines[i]+1<<(f.shift&63))
 		}
-		g.monomials = monomials
+		g.axes, g.innerMask = append(g.axes, axis{f.shift, degrees[v] + 1, size}), g.innerMask|f.mask<<f.shift
+		size *= degrees[v] + 1
 	}
-	size := (len(g.monomials)*g.slots/markBlock + 1) * markBlock
-	g.sums, g.marks = zeroed(g.sums, size), zeroed(g.marks, size)
+	if g.perCell, g.perLine = newReciprocal(g.cellWords), newReciprocal(g.axes[0].size); g.dirty {
+		clear(g.sums)
+	}
+	if size = (size/blockWords + 1) * blockWords; size > cap(g.sums) {
+		g.sums = make([]uint64, size)
+	}
+	g.sums, g.dirty = g.sums[:size], true
 }
 
-// slot returns the first slot of a monomial's cell, given its last word.
-func (g *grid) slot(word uint64) (at int) {
-	for _, axis := range g.axes {
-		at += axis.stride * int(word>>(axis.shift&63)&g.fieldMask)
+// place returns the first word of a monomial's cell, given its last word.
+func (g *grid) place(word uint64) (at int) {
+	for i := range g.axes {
+		at += g.axes[i].stride * int(word>>(g.axes[i].shift&63)&g.fieldMask)
 	}
 	return at
 }
 
+// monomial is the inner part of a cell's monomial.
+func (g *grid) monomial(cell int) uint64 {
+	line, last := g.perLine.of(cell), &g.axes[0]
+	return g.lines[line] + uint64(cell-line*last.size)<<(last.shift&63)
+}
+
 type digit struct {
-	at    uint // its slot, times slotBytes
+	at    uint // its place, in bytes
 	value int64
 }
 
-const slotBytes = 16
-
-// A chunk is a range of digits, with bounds on their slots.
+// A chunk is a range of digits, with bounds on their places.
 type chunk struct{ from, to, low, high int }
 
 func (c chunk) len() int { return c.to - c.from }
@@ -111,25 +127,24 @@ type chunks struct {
 
 func (c *chunks) clear() { c.list, c.digits, c.outer = c.list[:0], c.digits[:0], c.outer[:0] }
 
-// pushDigits appends the digits of entry x of s, from slot at up. It returns
-// them as a chunk.
-func (g *grid) pushDigits(c *chunks, at int, s *integers, x int64) chunk {
-	from := len(c.digits)
-	if g.slots == 1 {
-		c.digits = append(c.digits, digit{uint(at) * slotBytes, x})
-		return chunk{from, from + 1, at, at}
-	}
+// pushChunk appends the digits of a range of the terms of p, and returns them.
+func (g *grid) pushChunk(c *chunks, p *packed, from, to int) chunk {
+	digits, start, words := c.digits, len(c.digits), p.words
 	var room [1]big.Word
-	words, sign, high := s.magnitude(x, &room), x>>63|1, at
-	for bit, end := 0, 64*len(words)-bits.LeadingZeros(uint(words[len(words)-1])); bit < end; bit, high = bit+g.digitBits, high+1 {
-		c.digits = append(c.digits, digit{uint(high) * slotBytes, sign * int64(modp.WordAt(words, bit)&(1<<(g.digitBits&63)-1))})
+	high := 0
+	for i, x := range p.coefs.entries[from:to] {
+		at := g.place(p.exps[(from+i+1)*words-1])
+		if g.cellWords <= 2 {
+			digits = append(digits, digit{8 * uint(at), x})
+			continue
+		}
+		size, sign := p.coefs.magnitude(x, &room), x>>63|1
+		for bit, end := 0, 64*len(size)-bits.LeadingZeros(uint(size[len(size)-1])); bit < end; bit, at = bit+g.digitBits, at+2 {
+			digits, high = append(digits, digit{8 * uint(at), sign * int64(modp.WordAt(size, bit)&(1<<(g.digitBits&63)-1))}), max(high, at)
+		}
 	}
-	return chunk{from, len(c.digits), at, high - 1}
-}
-
-// then joins to c the chunk of the next term, which has lower slots.
-func (c chunk) then(next chunk) chunk {
-	return chunk{c.from, next.to, next.low, max(c.high, next.high)}
+	c.digits = digits
+	return chunk{start, len(digits), g.place(p.exps[to*words-1]), max(high, int(digits[start].at/8))}
 }
 
 // chunkEnd returns the index of the first term, from the i-th on, whose outer
@@ -137,7 +152,13 @@ func (c chunk) then(next chunk) chunk {
 func (p *packed) chunkEnd(i int, m []uint64, innerMask uint64) int {
 	last := len(m) - 1
 	exps, front, least := p.exps, m[:last], m[last]&^innerMask
-	for at := i * len(m); at < len(exps) && exps[at+last] >= least && (last == 0 || slices.Equal(exps[at:at+last], front)); at += len(m) {
+	if last == 0 {
+		for i < len(exps) && exps[i] >= least {
+			i++
+		}
+		return i
+	}
+	for at := i * len(m); at < len(exps) && exps[at+last] >= least && slices.Equal(exps[at:at+last], front); at += len(m) {
 		i++
 	}
 	return i
@@ -149,98 +170,66 @@ func (g *grid) split(c *chunks, p *packed) {
 	for i := 0; i < p.len(); {
 		c.outer = appendMonomial(c.outer, p.monomial(i))
 		c.outer[len(c.outer)-1] &^= g.innerMask
-		whole := chunk{from: len(c.digits)}
-		for end := p.chunkEnd(i, p.monomial(i), g.innerMask); i < end; i++ {
-			whole = whole.then(g.pushDigits(c, g.slot(p.exps[(i+1)*p.words-1]), &p.coefs, p.coefs.entries[i]))
-		}
-		c.list = append(c.list, whole)
+		end := p.chunkEnd(i, p.monomial(i), g.innerMask)
+		c.list, i = append(c.list, g.pushChunk(c, p, i, end)), end
 	}
 }
 
-// marksPerLook is how many products can be marked in the time it takes to look
-// at a slot that may or may not be 0: see BenchmarkDivSparse.
-const marksPerLook = 8
-
-// measure sets the bounds for the products of a run of pairs of chunks, and
-// returns how many products of digits they have.
-func (g *grid) measure(cols []chunk, run []pair) (products int) {
+// fill adds the products of a run of pairs of chunks to the empty grid.
+func (g *grid) fill(cols []chunk, run []pair) {
 	g.low, g.high = len(g.sums), -1
 	for _, at := range run {
-		a, b := &g.rows.list[at.row], &cols[at.col]
-		g.low, g.high = min(g.low, a.low+b.low), max(g.high, a.high+b.high)
-		products += a.len() * b.len()
+		g.addProduct(&g.rows.list[at.row], &cols[at.col])
+	}
+}
+
+// count returns how many products of digits a run has.
+func (g *grid) count(cols []chunk, run []pair) (products int) {
+	for _, at := range run {
+		products += g.rows.list[at.row].len() * cols[at.col].len()
 	}
 	return products
 }
 
-// fill adds the products of a run to the empty grid, which will have so many in all.
-func (g *grid) fill(cols []chunk, run []pair, products int) {
-	g.marking = products < marksPerLook*(g.high-g.low)
-	for _, at := range run {
-		g.addProduct(g.rows.list[at.row], cols[at.col])
-	}
-}
-
 // addProduct adds the product of a chunk of the rows and one of the columns.
-func (g *grid) addProduct(row, col chunk) {
-	g.low, g.additions = min(g.low, row.low+col.low), g.additions+1
+func (g *grid) addProduct(row, col *chunk) {
+	high := row.high + col.high + bit(g.cellWords > 1)
+	g.low, g.high = min(g.low, row.low+col.low), max(g.high, high)
 	a, b := g.rows.digits[row.from:row.to], g.cols.digits[col.from:col.to]
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	if addProducts(slices.Clip(g.sums)[:row.high+col.high+1], a, b); g.marking {
-		for _, x := range a {
-			markRow(g.marks[x.at/slotBytes:], b)
-		}
-	}
+	addProducts(slices.Clip(g.sums)[:high+1], a, b, g.cellWords > 1)
 }
 
-// cells yields, from the highest down, the cells that have a sum other than 0.
-// The caller must clear each, and may add to lower ones.
-func (g *grid) cells(yield func(cell int) bool) {
-	for base := g.high &^ (markBlock - 1); base+markBlock > g.low; base -= markBlock {
-		sums, marks := (*[markBlock]int128)(g.sums[base:]), (*[markBlock]byte)(g.marks[base:])
-		var left uint64
-		if g.marking {
-			if left = packMarks(marks); left == 0 {
-				continue
-			}
-		} else {
-			for i := max(g.low-base, 0); i <= min(g.high-base, markBlock-1); i++ {
-				left |= uint64(bit(sums[i].lo|sums[i].hi != 0)) << (i & 63)
-			}
-		}
-		for additions := g.additions; left != 0; {
-			i := (bits.Len64(left) - 1) & (markBlock - 1)
-			if left &^= 1 << i; sums[i].lo|sums[i].hi == 0 {
-				continue
-			}
-			cell := base + i
-			if g.slots > 1 {
-				cell = int(uint32(cell) / uint32(g.slots))
-			}
-			if !yield(cell) {
-				return
-			}
-			if additions != g.additions {
-				left = 1<<i - 1
-			} else if g.slots > 1 {
-				left &= 1<<max(cell*g.slots-base, 0) - 1
-			}
-		}
-		clear(marks[:])
+// scan returns the highest block with a word other than 0, and a bit for each
+// such word. The caller must clear them.
+func (g *grid) scan() (base int, found uint64) {
+	if g.high < g.low {
+		return 0, 0
 	}
+	low := g.low &^ (blockWords - 1)
+	base, found = lastBlock(g.sums[low : g.high|(blockWords-1)+1])
+	g.high = low + base + bits.Len64(found) - 1
+	return low + base, found
 }
+
+func (g *grid) sum(at int) int128 { return int128{g.sums[at], g.sums[at+1]} }
 
 // take returns a cell's value and clears it. The words last until the next call.
 func (g *grid) take(cell int) (negative bool, words []big.Word) {
-	sums, size := g.sums[cell*g.slots:(cell+1)*g.slots], uint(g.digitBits&63)
+	sums, size := g.sums[cell*g.cellWords:(cell+1)*g.cellWords], uint(g.digitBits&63)
 	z := g.value[:0]
+	if len(sums) == 1 {
+		c := int64(sums[0])
+		g.value, sums[0] = append(z, big.Word(magnitude(c))), 0
+		return c < 0, g.value
+	}
 	var carry int128
 	var word uint64
 	filled := uint(0) // bits of word
-	for i, sum := range sums {
-		carry, sums[i] = carry.add(sum), int128{}
+	for ; len(sums) >= 2; sums = sums[2:] {
+		carry, sums[0], sums[1] = carry.add(int128{sums[0], sums[1]}), 0, 0
 		low := carry.lo & (1<<size - 1)
 		carry = int128{carry.lo>>size | carry.hi<<(-size&63), uint64(int64(carry.hi) >> size)}
 		word |= low << (filled & 63)
@@ -256,27 +245,23 @@ func (g *grid) take(cell int) (negative bool, words []big.Word) {
 // mulGrid multiplies on the grid that was chosen. Every part sorts all the pairs
 // of chunks, and takes those in its share of the products of digits.
 func (w *workspace) mulGrid(work *meter, part, parts int) (*packed, error) {
-	g, t := &w.grid, &w.table
+	g, t, out := &w.grid, &w.table, w.startDraft()
 	g.start(&w.a.layout, w.degrees)
 	g.split(&g.rows, &w.a)
 	g.split(&g.cols, &w.b)
 	t.headings = headings{w.a.words, g.rows.outer, g.cols.outer}
-	out := newPacked(w.a.layout, w.a.len()+w.b.len())
-	if g.slots > 1 {
-		out.coefs.limbs = make([]big.Word, 0, (w.a.len()+w.b.len())*(g.slots+2))
-	}
 	share := len(g.rows.digits)*len(g.cols.digits)/parts + 1
 	done := -part * share
 	for batch := range t.batches(0, 1) {
 		for len(batch) > 0 && done < share {
 			run := t.run(w.m, batch)
-			count := g.measure(g.cols.list, run)
-			if err := work.spend(count/wordsPerStep + 1); err != nil {
+			count := g.count(g.cols.list, run)
+			if err := work.spend(count/wordProductsPerStep + 1); err != nil {
 				return nil, err
 			}
 			if done >= 0 {
-				g.fill(g.cols.list, run, count)
-				out.plan(min(count, (g.high-g.low)/g.slots+1), float64(share)/float64(done))
+				g.fill(g.cols.list, run)
+				out.plan(min(count, g.perCell.of(g.high-g.low)+2), float64(share)/float64(done))
 				g.drain(out, w.m)
 			}
 			batch, done = batch[len(run):], done+count
@@ -285,24 +270,45 @@ func (w *workspace) mulGrid(work *meter, part, parts int) (*packed, error) {
 			break
 		}
 	}
-	return out, nil
+	g.dirty = false
+	return w.finishDraft(), nil
 }
 
-// drain moves the grid's terms to out, with the outer monomial m.
+// drain moves the grid's terms to out, which has room, with the outer monomial m.
 func (g *grid) drain(out *packed, m []uint64) {
 	front, last := m[:len(m)-1], m[len(m)-1]
-	for cell := range g.cells {
-		if g.slots == 1 {
-			out.coefs.push128(g.sums[cell])
-			g.sums[cell] = int128{}
-		} else if negative, words := g.take(cell); len(words) > 0 {
-			out.coefs.pushWords(negative, words)
-		} else {
+	for base, found := g.scan(); found != 0; base, found = g.scan() {
+		if g.high = base - 1; g.cellWords == 1 && len(front) == 0 {
+			g.drainShort(out, last, base, found)
 			continue
 		}
-		if len(front) > 0 {
-			out.exps = append(out.exps, front...)
+		for found != 0 {
+			cell := g.perCell.of(base + bits.Len64(found) - 1)
+			at := cell * g.cellWords
+			if found &= 1<<(max(at-base, 0)&63) - 1; g.cellWords == 2 {
+				out.coefs.push128(g.sum(at))
+				g.sums[at], g.sums[at+1] = 0, 0
+			} else if negative, words := g.take(cell); len(words) > 0 {
+				out.coefs.pushWords(negative, words)
+			} else {
+				continue
+			}
+			for _, x := range front {
+				out.exps = append(out.exps, x)
+			}
+			out.exps = append(out.exps, last+g.monomial(cell))
 		}
-		out.exps = append(out.exps, last+g.monomials[cell])
+	}
+}
+
+// drainShort is for a block of terms of one word each.
+func (g *grid) drainShort(out *packed, outer uint64, base int, found uint64) {
+	start := out.len()
+	out.truncate(start + bits.OnesCount64(found))
+	exps, sums := out.exps[start:], (*[blockWords]uint64)(g.sums[base:])
+	entries := out.coefs.entries[start:][:len(exps)]
+	for k := len(exps) - 1; k >= 0; k, found = k-1, found&(found-1) {
+		i := bits.TrailingZeros64(found) & (blockWords - 1)
+		exps[k], entries[k], sums[i] = outer+g.monomial(base+i), int64(sums[i]), 0
 	}
 }

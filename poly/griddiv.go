@@ -14,113 +14,106 @@ import (
 func quotientCut(x, y, count, guess int) (c cut, quotientBits int) {
 	guess = max(guess, x-y, 1)
 	if c = newCut(guess, y, count); c.digitBits == inlineBits {
-		return c, min(inlineBits, sumBits-y-bits.Len(uint(count)))
+		return c, min(inlineBits, sumBits-64*(2-c.cellWords)-y-bits.Len(uint(count)))
 	}
-	return c, (c.slots - (y-1)/c.digitBits) * c.digitBits
+	return c, (c.cellWords/2 - (y-1)/c.digitBits) * c.digitBits
 }
 
 // divGrid is long division by chunks. For each outer monomial, the grid gets the
 // products known so far less the dividend's chunk. What is there must be
 // cancelled by a new chunk of the quotient times the divisor's first chunk.
 func (w *workspace) divGrid(work *meter) (*packed, error) {
-	a, b, m, g, products := &w.a, &w.b, w.m, &w.grid, &w.pairs
+	a, b, m, g, products, out := &w.a, &w.b, w.m, &w.grid, &w.pairs, w.startDraft()
 	g.start(&a.layout, w.degrees)
 	g.split(&g.cols, b)
 	g.rows.clear()
 	cols, last := g.cols.list[1:], a.words-1
 	// The first chunk's leading term only cancels the cell at hand.
 	rest := g.cols.list[0]
-	for lead := uint(g.slot(b.exps[last])) * slotBytes; rest.len() > 0 && g.cols.digits[rest.from].at >= lead; {
+	for lead := 8 * uint(g.place(b.exps[last])); rest.len() > 0 && g.cols.digits[rest.from].at >= lead; {
 		rest.from++
 	}
-	out, term := newPacked(a.layout, min(a.len(), b.len())), make([]uint64, a.words)
 	products.start(a.words, g.cols.outer[a.words:])
 	for i, low := 0, a.lowBits(); ; {
 		if found, _ := products.peek(m, a.exps[i*a.words:]); !found {
-			return out, nil
+			g.dirty = false
+			return w.finishDraft(), nil
 		}
 		m[last] &^= g.innerMask
-		run, end := products.take(m), a.chunkEnd(i, m, g.innerMask)
-		count := g.measure(cols, run)
-		if end > i {
-			g.low, g.high = min(g.low, g.slot(a.exps[end*a.words-1])), max(g.high, g.slot(a.exps[i*a.words+last])+g.slots-1)
-		}
-		g.fill(cols, run, count+rest.len()*rest.len())
-		g.subtractTerms(a, i, end)
+		run := products.take(m)
+		g.fill(cols, run)
+		i = g.subtractChunk(a, i, m)
 		row := chunk{from: len(g.rows.digits), to: len(g.rows.digits)}
-		for cell := range g.cells {
+		for _, found := g.scan(); found != 0; _, found = g.scan() {
+			cell := g.perCell.of(g.high)
 			negative, words := g.take(cell)
 			if len(words) == 0 {
 				continue
 			}
-			copy(term, m)
-			term[last] += g.monomials[cell]
-			quotient, exact := w.divide(!negative, words, &b.coefs, b.coefs.entries[0])
+			out.pushMonomial(m)
+			term := out.exps[len(out.exps)-len(m):]
+			term[last] += g.monomial(cell)
+			size, exact := w.pushQuotient(&out.coefs, !negative, words, &b.coefs, b.coefs.entries[0])
 			switch {
 			case !exact || !quotientMonomial(term, b.monomial(0), w.room, low):
 				return nil, ErrNotDivisible
-			case quotient.BitLen() > g.quotientBits:
+			case size > g.quotientBits:
 				return nil, errOutgrown
 			}
-			out.pushMonomial(term)
-			out.coefs.push(quotient)
-			single := g.pushDigits(&g.rows, g.slot(term[last]), &out.coefs, out.coefs.entries[out.len()-1])
-			if row = row.then(single); rest.len() > 0 {
-				g.addProduct(single, rest)
+			single := g.pushChunk(&g.rows, out, out.len()-1, out.len())
+			if row = (chunk{row.from, single.to, single.low, max(row.high, single.high)}); rest.len() > 0 {
+				g.addProduct(&single, &rest)
 			}
 		}
-		if i = end; row.len() > 0 {
-			term[last] &^= g.innerMask
+		if row.len() > 0 {
+			copy(m, out.monomial(out.len()-1))
+			m[last] &^= g.innerMask
 			g.rows.list = append(g.rows.list, row)
-			products.addRow(term)
+			products.addRow(m)
 		}
-		if err := work.spend(int(float64(count+row.len()*rest.len())*productNanos/stepNanos) + row.len() + 1); err != nil {
+		if work == nil {
+			continue
+		}
+		if err := work.spend((g.count(cols, run)+row.len()*rest.len())/wordProductsPerStep + row.len() + 1); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// subtractTerms takes a range of the terms of a from the grid. Most of them cancel
-// a cell, which then loses its mark and is not looked at again.
-func (g *grid) subtractTerms(a *packed, i, end int) {
+// subtractChunk takes from the grid the terms of a, from the i-th on, that have
+// the outer monomial m. It returns the index of the next.
+func (g *grid) subtractChunk(a *packed, i int, m []uint64) int {
+	end := a.chunkEnd(i, m, g.innerMask)
+	if end > i {
+		g.low, g.high = min(g.low, g.place(a.exps[end*a.words-1])), max(g.high, g.place(a.exps[(i+1)*a.words-1])+g.cellWords-1)
+	}
 	for ; i < end; i++ {
-		c, at := a.coefs.entries[i], g.slot(a.exps[(i+1)*a.words-1])
-		switch {
+		switch c, at := a.coefs.entries[i], g.place(a.exps[(i+1)*a.words-1]); {
+		case g.cellWords == 1:
+			g.sums[at] -= uint64(c)
 		case isInline(c):
 			g.subtract(at, int128{uint64(c), uint64(c >> 63)})
-		case g.slots == 1:
-			words := a.coefs.words(c)
-			x := int128{lo: uint64(words[0])}
-			if len(words) > 1 {
-				x.hi = uint64(words[1])
-			}
-			if c < 0 {
-				x = x.neg()
-			}
-			g.subtract(at, x)
 		default:
 			g.subtractDigits(at, c < 0, a.coefs.words(c))
 		}
 	}
+	return end
 }
 
 func (g *grid) subtract(at int, x int128) {
-	sum, mark := g.sums[at].sub(x), byte(0)
-	if sum.lo|sum.hi != 0 {
-		mark = 1
-	}
-	g.sums[at], g.marks[at] = sum, mark
+	x = g.sum(at).sub(x)
+	g.sums[at], g.sums[at+1] = x.lo, x.hi
 }
 
 func (g *grid) subtractDigits(at int, negative bool, words []big.Word) {
-	for k := range g.slots {
-		part := int128{modp.WordAt(words, k*g.digitBits), modp.WordAt(words, k*g.digitBits+64)}
-		if k < g.slots-1 { // the last slot takes all that is left
-			part = int128{lo: part.lo & (1<<g.digitBits - 1)}
+	for bit, last := 0, at+g.cellWords-2; at <= last; bit, at = bit+g.digitBits, at+2 {
+		part := int128{lo: modp.WordAt(words, bit) & (1<<(g.digitBits&63) - 1)}
+		if at == last { // the last sum takes all that is left
+			part = int128{modp.WordAt(words, bit), modp.WordAt(words, bit+64)}
 		}
 		if negative {
 			part = part.neg()
 		}
-		g.subtract(at+k, part)
+		g.subtract(at, part)
 	}
 }

@@ -80,7 +80,13 @@ func (s *integers) pushWords(negative bool, words []big.Word) {
 		return
 	}
 	room := s.open(len(words))
-	copy(room, words)
+	if len(words) > 4 {
+		copy(room, words)
+	} else {
+		for k, w := range words {
+			room[k] = w
+		}
+	}
 	s.close(negative, room)
 }
 
@@ -115,16 +121,18 @@ func (s *integers) pushSum(from *integers, x int64, and *integers, y int64) {
 	}
 	var u, v [1]big.Word
 	a, b := from.magnitude(x, &u), and.magnitude(y, &v)
-	if k := len(a) - 1; len(a) <= len(b) {
-		for len(a) == len(b) && k > 0 && a[k] == b[k] {
-			k--
-		}
-		if len(a) < len(b) || a[k] < b[k] {
-			a, b, x, y = b, a, y, x
-		}
+	if len(a) < len(b) {
+		a, b, x, y, from, and = b, a, y, x, and, from
+	}
+	z := s.open(len(a) + 1)
+	if len(b) >= minLongWords {
+		var sum, p, q big.Int
+		sum.SetBits(z[:0]).Add(viewWords(&p, x < 0, from.words(x)), viewWords(&q, y < 0, and.words(y)))
+		s.close(sum.Sign() < 0, append(z[:0], sum.Bits()...))
+		return
 	}
 	// To subtract, add the complement and 1.
-	z, flip := s.open(len(a)+1), uint((x^y)>>63)
+	flip := uint((x ^ y) >> 63)
 	carry, sum := flip&1, uint(0)
 	for k, w := range a {
 		other := flip
@@ -135,7 +143,8 @@ func (s *integers) pushSum(from *integers, x int64, and *integers, y int64) {
 		z[k] = big.Word(sum)
 	}
 	z[len(a)] = big.Word(carry + flip)
-	s.close(x < 0, z)
+	negative, z := modp.Magnitude(z)
+	s.close(negative != (x < 0), z)
 }
 
 // word is what the arrays of a polynomial hold.
@@ -284,14 +293,15 @@ func (s *integers) over(k *big.Int) integers {
 		return *s
 	}
 	out := integers{entries: make([]int64, 0, len(s.entries))}
-	var x view
-	var q, r big.Int
+	var by integers
+	var d divider
+	by.push(k)
+	out.limbs = reserve(out.limbs, len(s.limbs))
 	for _, c := range s.entries {
 		if isInline(c) { // and not zero, so k is inline too
-			out.entries = append(out.entries, c/k.Int64())
+			out.entries = append(out.entries, c/by.entries[0])
 		} else {
-			q.QuoRem(x.of(s, c), k, &r)
-			out.push(&q)
+			d.pushQuotient(&out, c < 0, s.words(c), &by, by.entries[0])
 		}
 	}
 	return out
@@ -314,6 +324,12 @@ func (s *integers) gcd(start *big.Int) *big.Int {
 		g.SetUint64(s.wordGCD(rest, g.Uint64()))
 	}
 	return g
+}
+
+// coprime reports whether the list and a positive number of one word have no
+// common factor. It is quicker than gcd.
+func (s *integers) coprime(x *big.Int) bool {
+	return x.IsUint64() && s.wordGCD(s.entries, x.Uint64()) == 1
 }
 
 // wordGCD is the greatest common divisor of some entries and g, which is not 0.

@@ -8,4 +8,16 @@ package poly
 func addMulWordsADX(z *uint, x *uint, n int, y uint) uint
 
 //go:noescape
-func addProductsAMD64(sums *uint64, a *uint, m int, b *uint, n int)
+func addProducts64(sums *uint64, a *uint, m int, b *uint, n int)
+
+//go:noescape
+func addProducts128(sums *uint64, a *uint, m int, b *uint, n int)
+
+//go:noescape
+func lastBlockAVX2(words []uint64) (at int, found uint64)
+
+//go:noescape
+func convolveAVX2(z []int64, a []int64, b []int64)
+
+//go:noescape
+func moveBitsAVX2(z []uint64, x []uint64, moves *int, n int)

@@ -66,8 +66,62 @@ ones_test:
 	MOVQ SI, ret+32(FP)
 	RET
 
-// func addProductsAMD64(sums *uint64, a *uint, m int, b *uint, n int)
-TEXT ·addProductsAMD64(SB), NOSPLIT, $0-40
+// func addProducts64(sums *uint64, a *uint, m int, b *uint, n int)
+TEXT ·addProducts64(SB), NOSPLIT, $0-40
+	MOVQ a+8(FP), CX
+	MOVQ m+16(FP), DX
+
+row:
+	MOVQ sums+0(FP), SI
+	MOVQ b+24(FP), DI
+	MOVQ n+32(FP), R8
+	ADDQ (CX), SI
+	MOVQ 8(CX), BX
+	JMP  fours_test
+
+fours:
+	MOVQ  (DI), R9
+	MOVQ  8(DI), AX
+	IMULQ BX, AX
+	ADDQ  AX, (SI)(R9*1)
+	MOVQ  16(DI), R9
+	MOVQ  24(DI), AX
+	IMULQ BX, AX
+	ADDQ  AX, (SI)(R9*1)
+	MOVQ  32(DI), R9
+	MOVQ  40(DI), AX
+	IMULQ BX, AX
+	ADDQ  AX, (SI)(R9*1)
+	MOVQ  48(DI), R9
+	MOVQ  56(DI), AX
+	IMULQ BX, AX
+	ADDQ  AX, (SI)(R9*1)
+	ADDQ  $0x40, DI
+	SUBQ  $0x04, R8
+
+fours_test:
+	CMPQ R8, $0x04
+	JGE  fours
+	JMP  ones_test
+
+ones:
+	MOVQ  (DI), R9
+	MOVQ  8(DI), AX
+	IMULQ BX, AX
+	ADDQ  AX, (SI)(R9*1)
+	ADDQ  $0x10, DI
+	SUBQ  $0x01, R8
+
+ones_test:
+	CMPQ R8, $0x01
+	JGE  ones
+	ADDQ $0x10, CX
+	DECQ DX
+	JNE  row
+	RET
+
+// func addProducts128(sums *uint64, a *uint, m int, b *uint, n int)
+TEXT ·addProducts128(SB), NOSPLIT, $0-40
 	MOVQ a+8(FP), CX
 	MOVQ m+16(FP), BX
 
@@ -123,4 +177,195 @@ ones_test:
 	ADDQ $0x10, CX
 	DECQ BX
 	JNE  row
+	RET
+
+// func lastBlockAVX2(words []uint64) (at int, found uint64)
+// Requires: AVX, AVX2
+TEXT ·lastBlockAVX2(SB), NOSPLIT, $0-40
+	MOVQ  words_len+8(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  words_base+0(FP), DX
+	XORQ  CX, CX
+
+loop:
+	TESTQ     AX, AX
+	JEQ       done
+	SUBQ      $0x40, AX
+	VMOVUPD   (DX)(AX*8), Y1
+	VMOVUPD   32(DX)(AX*8), Y2
+	VPOR      64(DX)(AX*8), Y1, Y1
+	VPOR      96(DX)(AX*8), Y2, Y2
+	VPOR      128(DX)(AX*8), Y1, Y1
+	VPOR      160(DX)(AX*8), Y2, Y2
+	VPOR      192(DX)(AX*8), Y1, Y1
+	VPOR      224(DX)(AX*8), Y2, Y2
+	VPOR      256(DX)(AX*8), Y1, Y1
+	VPOR      288(DX)(AX*8), Y2, Y2
+	VPOR      320(DX)(AX*8), Y1, Y1
+	VPOR      352(DX)(AX*8), Y2, Y2
+	VPOR      384(DX)(AX*8), Y1, Y1
+	VPOR      416(DX)(AX*8), Y2, Y2
+	VPOR      448(DX)(AX*8), Y1, Y1
+	VPOR      480(DX)(AX*8), Y2, Y2
+	VPOR      Y1, Y2, Y1
+	VPTEST    Y1, Y1
+	JEQ       loop
+	VPCMPEQQ  (DX)(AX*8), Y0, Y1
+	VPCMPEQQ  32(DX)(AX*8), Y0, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVMSKPS Y1, BX
+	SHLQ      $0x00, BX
+	ORQ       BX, CX
+	VPCMPEQQ  64(DX)(AX*8), Y0, Y1
+	VPCMPEQQ  96(DX)(AX*8), Y0, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVMSKPS Y1, BX
+	SHLQ      $0x08, BX
+	ORQ       BX, CX
+	VPCMPEQQ  128(DX)(AX*8), Y0, Y1
+	VPCMPEQQ  160(DX)(AX*8), Y0, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVMSKPS Y1, BX
+	SHLQ      $0x10, BX
+	ORQ       BX, CX
+	VPCMPEQQ  192(DX)(AX*8), Y0, Y1
+	VPCMPEQQ  224(DX)(AX*8), Y0, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVMSKPS Y1, BX
+	SHLQ      $0x18, BX
+	ORQ       BX, CX
+	VPCMPEQQ  256(DX)(AX*8), Y0, Y1
+	VPCMPEQQ  288(DX)(AX*8), Y0, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVMSKPS Y1, BX
+	SHLQ      $0x20, BX
+	ORQ       BX, CX
+	VPCMPEQQ  320(DX)(AX*8), Y0, Y1
+	VPCMPEQQ  352(DX)(AX*8), Y0, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVMSKPS Y1, BX
+	SHLQ      $0x28, BX
+	ORQ       BX, CX
+	VPCMPEQQ  384(DX)(AX*8), Y0, Y1
+	VPCMPEQQ  416(DX)(AX*8), Y0, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVMSKPS Y1, BX
+	SHLQ      $0x30, BX
+	ORQ       BX, CX
+	VPCMPEQQ  448(DX)(AX*8), Y0, Y1
+	VPCMPEQQ  480(DX)(AX*8), Y0, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVMSKPS Y1, DX
+	SHLQ      $0x38, DX
+	ORQ       DX, CX
+	NOTQ      CX
+
+done:
+	MOVQ AX, at+24(FP)
+	MOVQ CX, found+32(FP)
+	VZEROUPPER
+	RET
+
+// func convolveAVX2(z []int64, a []int64, b []int64)
+// Requires: AVX, AVX2
+TEXT ·convolveAVX2(SB), NOSPLIT, $0-72
+	MOVQ z_base+0(FP), AX
+	MOVQ z_len+8(FP), CX
+	MOVQ b_base+48(FP), DX
+
+block:
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	MOVQ  a_base+24(FP), SI
+	MOVQ  a_len+32(FP), DI
+	MOVQ  DX, BX
+
+loop:
+	VBROADCASTSD -8(SI)(DI*8), Y4
+	VPMULDQ      (BX), Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPMULDQ      32(BX), Y4, Y5
+	VPADDQ       Y5, Y1, Y1
+	VPMULDQ      64(BX), Y4, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMULDQ      96(BX), Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	ADDQ         $0x08, BX
+	DECQ         DI
+	JNE          loop
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x10, CX
+	JGT          block
+	VZEROUPPER
+	RET
+
+// func moveBitsAVX2(z []uint64, x []uint64, moves *int, n int)
+// Requires: AVX, AVX2
+TEXT ·moveBitsAVX2(SB), NOSPLIT, $0-64
+	MOVQ         z_base+0(FP), AX
+	MOVQ         z_len+8(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         $0x0000000000000040, BX
+	VMOVQ        BX, X0
+	VBROADCASTSD X0, Y0
+
+block:
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	MOVQ  moves+48(FP), BX
+	MOVQ  n+56(FP), SI
+
+loop:
+	VBROADCASTSD 16(BX), Y5
+	VBROADCASTSD 24(BX), Y6
+	VPSUBQ       Y5, Y0, Y7
+	VANDPD       (DX), Y6, Y8
+	VPSLLVQ      Y5, Y8, Y9
+	VPOR         Y9, Y1, Y1
+	VPSRLVQ      Y7, Y8, Y8
+	VPOR         Y8, Y1, Y1
+	VANDPD       32(DX), Y6, Y8
+	VPSLLVQ      Y5, Y8, Y9
+	VPOR         Y9, Y2, Y2
+	VPSRLVQ      Y7, Y8, Y8
+	VPOR         Y8, Y2, Y2
+	VANDPD       64(DX), Y6, Y8
+	VPSLLVQ      Y5, Y8, Y9
+	VPOR         Y9, Y3, Y3
+	VPSRLVQ      Y7, Y8, Y8
+	VPOR         Y8, Y3, Y3
+	VANDPD       96(DX), Y6, Y6
+	VPSLLVQ      Y5, Y6, Y5
+	VPOR         Y5, Y4, Y4
+	VPSRLVQ      Y7, Y6, Y5
+	VPOR         Y5, Y4, Y4
+	ADDQ         $0x20, BX
+	DECQ         SI
+	JNE          loop
+	VMOVUPD      Y1, (AX)
+	VMOVUPD      Y2, 32(AX)
+	VMOVUPD      Y3, 64(AX)
+	VMOVUPD      Y4, 96(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x10, CX
+	JGT          block
+	VZEROUPPER
 	RET

@@ -115,7 +115,8 @@ func meets(m, mask []uint64) bool {
 	return false
 }
 
-// A move carries the bits under mask from one word to another.
+// A move carries the bits under mask from one word to another. The generated
+// loop knows its shape.
 type move struct {
 	from, to, rotate int
 	mask             uint64
@@ -136,7 +137,7 @@ func (l *layout) repack(room, exps []uint64, to *layout, at []int) []uint64 {
 		room = make([]uint64, n)
 	}
 	out := room[:n]
-	if l.words == 1 && to.words == 1 && n <= fewTerms {
+	if l.words == 1 && to.words == 1 && n*len(at) <= 2*fewTerms {
 		from, width, mask := 64-int(l.width), int(to.width), uint64(l.capacity())
 		for i, x := range exps {
 			var y uint64
@@ -149,42 +150,31 @@ func (l *layout) repack(room, exps []uint64, to *layout, at []int) []uint64 {
 	}
 	// Neighbouring fields of unchanged width travel together. When that leaves
 	// many moves, it is quicker to visit only the fields that are not zero.
-	var buffer [12]move
+	var buffer [16]move
 	moves := buffer[:0]
 	for v, t := range at {
 		if t < 0 {
 			continue
 		}
 		f, g := l.field(v), to.field(t)
-		next := move{f.word, g.word, int(g.shift) - int(f.shift), f.mask << f.shift}
+		next := move{f.word, g.word, int(g.shift-f.shift) & 63, f.mask << f.shift}
 		if k := len(moves) - 1; k >= 0 && moves[k].from == next.from && moves[k].to == next.to && moves[k].rotate == next.rotate {
 			moves[k].mask |= next.mask
-		} else if len(moves) < len(buffer) {
+		} else if len(moves) < len(buffer) || generated && l.words+to.words == 2 {
 			moves = append(moves, next)
 		} else {
 			l.scatter(out, exps, to, at)
 			return out
 		}
 	}
-	switch {
-	case l.words == 1 && to.words == 1 && len(moves) == 1:
-		for i, rotate := 0, moves[0].rotate; i < len(out) && i < len(exps); i++ {
-			out[i] = bits.RotateLeft64(exps[i], rotate)
-		}
-	case l.words == 1 && to.words == 1:
-		for i, x := range exps {
-			var y uint64
-			for k := range moves {
-				y |= bits.RotateLeft64(x&moves[k].mask, moves[k].rotate)
-			}
-			out[i] = y
-		}
-	default:
-		clear(out)
-		for i, j := 0, 0; i < len(exps); i, j = i+l.words, j+to.words {
-			for _, m := range moves {
-				out[j+m.to] |= bits.RotateLeft64(exps[i+m.from]&m.mask, m.rotate)
-			}
+	if l.words == 1 && to.words == 1 {
+		moveBits(out, exps, moves)
+		return out
+	}
+	clear(out)
+	for i, j := 0, 0; i < len(exps); i, j = i+l.words, j+to.words {
+		for _, m := range moves {
+			out[j+m.to] |= bits.RotateLeft64(exps[i+m.from]&m.mask, m.rotate)
 		}
 	}
 	return out
@@ -219,8 +209,9 @@ func (l *layout) packInto(m []uint64, exponents []int) []uint64 {
 }
 
 func appendMonomial(exps, m []uint64) []uint64 {
-	if len(m) == 1 {
-		return push(exps, m[0])
+	exps = reserve(exps, len(m))
+	for _, x := range m {
+		exps = append(exps, x)
 	}
-	return append(reserve(exps, len(m)), m...)
+	return exps
 }

@@ -16,7 +16,7 @@ import (
 // it would be chosen.
 func (w *workspace) forGrids(try func()) {
 	l := &w.a.layout
-	for v := len(l.vars) - 1; v >= 0 && l.field(v).word == l.words-1 && cells(w.degrees[v:]) <= 2*nearSlots; v-- {
+	for v := len(l.vars) - 1; v >= 0 && l.field(v).word == l.words-1 && cells(w.degrees[v:]) <= 2*nearWords && cells(w.degrees[v:])*float64(w.grid.cellWords) < maxWords; v-- {
 		w.grid.inner = len(l.vars) - v
 		try()
 	}

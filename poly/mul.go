@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/polycheck/polycheck/internal/modp"
 )
@@ -57,10 +58,14 @@ func mul(work *meter, p, q *packed) (*packed, error) {
 		q, p = cancel(q, p)
 	}
 	if p.isConstant() {
-		return &packed{q.layout, q.exps, q.coefs.timesEntry(&p.coefs), mulDenominators(p, q)}, nil
+		return &packed{q.layout, q.exps, q.coefs.timesEntry(&p.coefs), mulDenominators(p, q)}, work.spend(1 + q.len()/wordsPerStep)
 	}
 	w := newWorkspace()
 	defer w.release()
+	if out := w.mulLine(p, q); out != nil {
+		out.den = mulDenominators(p, q)
+		return out, work.spend(out.len())
+	}
 	if !w.loadFactors(p, q) {
 		return nil, errExponent
 	}
@@ -74,7 +79,7 @@ func mul(work *meter, p, q *packed) (*packed, error) {
 
 // cancel takes what is common from p's numerator and q's denominator.
 func cancel(p, q *packed) (*packed, *packed) {
-	if q.den == nil {
+	if q.den == nil || p.coefs.coprime(q.den) {
 		return p, q
 	}
 	g := p.coefs.gcd(q.den)
@@ -129,6 +134,55 @@ func (w *workspace) mul(work *meter, square bool) (*packed, error) {
 		return w.inParts(work, nanos, (*workspace).mulGrid)
 	}
 	return w.inParts(work, nanos, (*workspace).mulSorted)
+}
+
+// maxLineLen is about the length of the shorter factor at which the transform
+// overtakes mulLine: see BenchmarkMulLine.
+const maxLineLen = 400
+
+// mulLine is the school method for the numerators of dense polynomials in one
+// variable with short coefficients. It returns nil for any others.
+func (w *workspace) mulLine(p, q *packed) *packed {
+	if len(p.vars) != 1 || p.len() < 2 || !slices.Equal(p.vars, q.vars) {
+		return nil
+	}
+	f, g := p.field(0), q.field(0)
+	topP, topQ := f.get(p.exps), g.get(q.exps)
+	m, n := topP-f.get(p.exps[p.len()-1:])+1, topQ-g.get(q.exps[q.len()-1:])+1
+	if m > min(4*p.len(), maxLineLen>>(3*bit(!generated))) || n > 4*q.len() || topP+topQ > MaxExponent {
+		return nil
+	}
+	if x, y := p.coefs.bitLen(), q.coefs.bitLen(); max(x, y) > 31 || x+y+bits.Len(uint(m)) > inlineBits {
+		return nil
+	}
+	length := (m + n - 1 + vectorWords - 1) &^ (vectorWords - 1)
+	w.dense = zeroed(w.dense, 2*m+2*length)
+	z, a, b := w.dense[:length], w.dense[length:length+m], w.dense[length+m:]
+	p.spread(a)
+	q.spread(b[m-1:])
+	convolve(z, a, b)
+	out := newPacked(newLayout(p.vars, topP+topQ), m+n-1)
+	exps, entries, k := out.exps[:m+n-1], out.coefs.entries[:m+n-1], 0
+	step := uint64(1) << (64 - out.width)
+	e := uint64(topP+topQ) * step
+	for _, c := range z[:m+n-1] {
+		exps[k], entries[k] = e, c
+		k, e = k+bit(c != 0), e-step
+	}
+	out.truncate(k)
+	return out
+}
+
+// spread writes the entries of p, in one variable, with the gaps between them.
+func (p *packed) spread(dense []int64) {
+	top, shift := p.exps[0], (64-p.width)&63
+	if int((top-p.exps[p.len()-1])>>shift) < p.len() {
+		copy(dense, p.coefs.entries)
+		return
+	}
+	for i, c := range p.coefs.entries {
+		dense[(top-p.exps[i])>>shift] = c
+	}
 }
 
 // mulTerm is for a first operand of one term.

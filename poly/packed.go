@@ -39,9 +39,14 @@ func newPacked(l layout, n int) *packed {
 	case size <= 12:
 		s := new(small[[12]uint64, [12]int64])
 		return s.start(l, s.exps[:0], s.entries[:0])
+	case size <= maxSmallWords:
+		s := new(small[[maxSmallWords]uint64, [maxSmallWords]int64])
+		return s.start(l, s.exps[:0], s.entries[:0])
 	}
 	return &packed{layout: l, exps: make([]uint64, 0, n*l.words), coefs: integers{entries: make([]int64, 0, n)}}
 }
+
+const maxSmallWords = 24
 
 type small[Exps, Entries any] struct {
 	packed
@@ -76,14 +81,23 @@ func (p *packed) withCoef(c int64) *packed {
 
 func (p *packed) pushMonomial(m []uint64) { p.exps = appendMonomial(p.exps, m) }
 
-// pushTerms appends sign times a range of the terms of q.
-func (p *packed) pushTerms(q *packed, from, to int, sign int64) {
+// pushTerms appends k times a range of the terms of q. Either k is ±1, or the
+// products are inline.
+func (p *packed) pushTerms(q *packed, from, to int, k int64) {
 	p.exps = append(p.exps, q.exps[from*q.words:to*q.words]...)
-	if entries := q.coefs.entries[from:to]; sign > 0 && len(q.coefs.limbs) == 0 {
-		p.coefs.entries = append(p.coefs.entries, entries...)
-	} else {
+	entries, start := q.coefs.entries[from:to], p.len()
+	whole := to-from == q.len()
+	if len(q.coefs.limbs) > 0 && !whole {
 		for _, c := range entries {
-			p.coefs.pushEntry(&q.coefs, sign*c)
+			p.coefs.pushEntry(&q.coefs, k*c)
+		}
+		return
+	}
+	shift := int64(len(p.coefs.limbs) * bit(len(q.coefs.limbs) > 0))
+	p.coefs.entries, p.coefs.limbs = append(p.coefs.entries, entries...), append(p.coefs.limbs, q.coefs.limbs...)
+	if k != 1 || shift > 0 {
+		for i, c := range entries {
+			p.coefs.entries[start+i] = k * (c + (c>>63|1)*shift*int64(bit(!isInline(c))))
 		}
 	}
 }
@@ -138,6 +152,10 @@ func (p *packed) addDegrees(sum []int, vars []string, k int) {
 		for _, t := range at {
 			sum[t] += k
 		}
+		return
+	}
+	if len(at) == 1 {
+		sum[at[0]] += k * p.field(0).get(p.exps)
 		return
 	}
 	low, width, mask := p.lowBits(), p.width&63, uint64(p.capacity())
@@ -215,7 +233,8 @@ func (p *packed) narrow(seen []uint64) *packed {
 // reduce puts a new value in lowest terms.
 func (p *packed) reduce() *packed {
 	if p.den != nil {
-		if g := p.coefs.gcd(p.den); !isOne(g) {
+		if !p.coefs.coprime(p.den) {
+			g := p.coefs.gcd(p.den)
 			p.coefs, p.den = p.coefs.over(g), new(big.Int).Quo(p.den, g)
 		}
 		if isOne(p.den) {
@@ -227,7 +246,7 @@ func (p *packed) reduce() *packed {
 
 // trim lets go of a new value's unused room.
 func (p *packed) trim() *packed {
-	if cap(p.coefs.entries) > 4*p.len()+16 {
+	if cap(p.coefs.entries) > 4*p.len()+maxSmallWords {
 		p.exps, p.coefs.entries = slices.Clone(p.exps), slices.Clone(p.coefs.entries)
 	}
 	if cap(p.coefs.limbs) > 4*len(p.coefs.limbs)+64 {

@@ -202,27 +202,43 @@ func (p Poly) Derivative(v string) Poly {
 	if !ok {
 		return Poly{}
 	}
-	f, out := a.field(i), newPacked(a.layout, a.len())
-	if out.den = a.den; a.words == 1 && a.coefs.bitLen()+int(a.width) <= inlineBits {
-		exps, entries, k := out.exps[:a.len()], out.coefs.entries[:a.len()], 0
-		for j, m := range a.exps {
-			e := int64(m >> (f.shift & 63) & f.mask)
-			exps[k], entries[k] = m-1<<(f.shift&63), e*a.coefs.entries[j]
+	f, terms, words := a.field(i), 0, a.words
+	column := a.exps[f.word:]
+	for j := 0; j < len(column); j += words {
+		terms += bit(column[j]>>(f.shift&63)&f.mask > 0)
+	}
+	out := newPacked(a.layout, terms)
+	out.den = a.den
+	short := len(a.coefs.limbs) == 0 && a.coefs.bitLen()+int(a.width) <= inlineBits
+	exps, entries := out.exps[:terms*words], out.coefs.entries[:terms]
+	if short && words == 1 {
+		for j, k := 0, 0; k < terms; j++ {
+			e := int64(column[j] >> (f.shift & 63) & f.mask)
+			exps[k], entries[k] = column[j]-1<<(f.shift&63), e*a.coefs.entries[j]
 			k += bit(e > 0)
 		}
-		out.truncate(k)
+		out.truncate(terms)
 		return wrap(out.canonical())
 	}
 	if len(a.coefs.limbs) > 0 {
 		out.coefs.limbs = make([]big.Word, 0, len(a.coefs.limbs)+a.len())
 	}
-	for j, c := range a.coefs.entries {
-		if e := f.get(a.monomial(j)); e > 0 {
-			out.coefs.pushProduct(&a.coefs, c, nil, int64(e), nil)
-			out.pushMonomial(a.monomial(j))
-			f.add(out.monomial(out.len()-1), -1)
+	for j, k := 0, 0; k < terms; j++ {
+		e := int64(column[j*words] >> (f.shift & 63) & f.mask)
+		if e == 0 {
+			continue
 		}
+		for w, x := range a.monomial(j) {
+			exps[k*words+w] = x
+		}
+		if exps[k*words+f.word] -= 1 << (f.shift & 63); short {
+			entries[k] = e * a.coefs.entries[j]
+		} else {
+			out.coefs.pushProduct(&a.coefs, a.coefs.entries[j], nil, e, nil)
+		}
+		k++
 	}
+	out.truncate(terms)
 	return wrap(out.canonical())
 }
 

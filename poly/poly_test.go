@@ -87,6 +87,7 @@ func TestPowIsRepeatedMul(t *testing.T) {
 		want := Product(slices.Repeat([]Poly{a}, n)...)
 		requireSame(t, want, a.Pow(n))
 		if n > 0 && a.Len() > 1 {
+			requireSame(t, want, must(powBinomial(nil, a.packed(), n)))
 			requireSame(t, want, must(powSquaring(nil, a.packed(), n)))
 			if a.packed().deficits(n) != nil {
 				requireSame(t, want, must(powRecurrence(nil, a.packed(), n)))

@@ -1,7 +1,7 @@
 package poly
 
-// A power is found by repeated products, by squaring, or by Euler's recurrence in
-// the sparse form of Monagan and Pearce (2012).
+// A power is found by repeated products, by squaring, by the binomial theorem, or
+// by Euler's recurrence in the sparse form of Monagan and Pearce (2012).
 //
 // For the recurrence, weigh each variable so that f's first term f₀ outweighs
 // each other term fᵢ, by dᵢ. Multiplying every term by its weight is a derivation
@@ -103,6 +103,57 @@ func powSquaring(work *meter, f *packed, n int) (*packed, error) {
 	return mul(work, g, h)
 }
 
+// powBinomial splits f in halves, g + h, and sorts the products of terms in every
+// C(n, k)·gᵏ·hⁿ⁻ᵏ. That is quick if few of them meet.
+func powBinomial(work *meter, f *packed, n int) (*packed, error) {
+	l := newLayout(f.vars, n*highest(f.degrees(f.vars)))
+	var powers [2][]packed
+	for half, ends := range [2][2]int{{0, f.len() / 2}, {f.len() / 2, f.len()}} {
+		g := newPacked(f.layout, ends[1]-ends[0])
+		g.pushTerms(f, ends[0], ends[1], 1)
+		g = g.canonical()
+		for power := one; ; {
+			if powers[half] = append(powers[half], power.in(l)); len(powers[half]) > n {
+				break
+			}
+			var err error
+			if power, err = mul(work, g, power); err != nil {
+				return nil, err
+			}
+		}
+	}
+	terms, limbs := 0, 0
+	for k, g := range powers[0] {
+		h := &powers[1][n-k]
+		terms += g.len() * h.len()
+		limbs += g.len() * h.len() * int(longWords(float64(g.coefs.bitLen()+h.coefs.bitLen()+n)))
+	}
+	out, ways, m := newPacked(l, terms), big.NewInt(1), make([]uint64, l.words)
+	out.coefs.limbs = reserve(out.coefs.limbs, limbs)
+	var spare accumulator
+	for k := n; k >= 0; k-- {
+		g, h := &powers[0][k], &powers[1][n-k]
+		scaled := g.coefs.times(ways)
+		for i, x := range scaled.entries {
+			for j, y := range h.coefs.entries {
+				for w := range m {
+					m[w] = g.exps[i*len(m)+w] + h.exps[j*len(m)+w]
+				}
+				out.pushMonomial(m)
+				out.coefs.pushProduct(&scaled, x, &h.coefs, y, &spare)
+			}
+			if err := work.spend(h.len()); err != nil {
+				return nil, err
+			}
+		}
+		ways.Quo(ways.Mul(ways, big.NewInt(int64(k))), big.NewInt(int64(n-k+1)))
+	}
+	if out = out.sorted().trim(); f.den != nil {
+		out.den = powInt(f.den, n)
+	}
+	return out, nil
+}
+
 // deficits returns each dᵢ for the least weights that will do, or nil if n·dᵢ
 // might not fit a word. The terms that first differ from f₀ at a variable set
 // its weight, once those of the later variables are known.
@@ -175,12 +226,11 @@ func powRecurrence(work *meter, base *packed, n int) (*packed, error) {
 			continue
 		}
 		delta := deltas[run[0].row] + d[run[0].col+1]
-		c, _ := w.divide(negative, words, &factor, times(delta, 0))
+		w.pushQuotient(&g.coefs, negative, words, &factor, times(delta, 0))
 		for k := range m {
 			m[k] -= f.exps[k]
 		}
 		g.pushMonomial(m)
-		g.coefs.push(c)
 		deltas = push(deltas, delta)
 		products.addRow(m)
 	}
@@ -233,6 +283,12 @@ func (g growth) choose(power int) (best powFunc, nanos float64) {
 		half := modp.Shape{Len: int(box)/2 + 1, Bits: y/2 + 1}
 		if plan := modp.PlanProduct(half, half, 1, int(terms)); 1.3*plan.Nanos < nanos && float64(plan.Words) < transformWords+16*terms*(2+longWords(float64(y))) {
 			best, nanos = powSquaring, 1.3*plan.Nanos
+		}
+	}
+	if ways := binomial(n+t-1, t-1); t > 3 && ways < 4*terms {
+		half := math.Ceil(t / 2)
+		if c := 3*n*gridNanos + (2*ways+t*binomial(n+half, half))*termNanos(sortNanos, g.f.words, y/2+1, y/2+1); c < nanos {
+			best, nanos = powBinomial, c
 		}
 	}
 	if c := terms * (t*termNanos(matchNanos, g.f.words, x, y) + 2*matchNanos + divideNanos*float64((x/64+1)*(y/64+1))); c < nanos && g.f.deficits(power) != nil {

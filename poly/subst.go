@@ -232,7 +232,13 @@ func (h *horner) runs(v, from, to int) (*packed, error) {
 	at := func(i int) int { return f.get(h.p.monomial(i)) }
 	firstAtMost := func(e int) int { return from + sort.Search(to-from, func(i int) bool { return at(from+i) <= e }) }
 	halve := at(from)-at(to-1) > maxHornerSpan/2 && (sum.len() <= 2 || cells(sum.degrees(sum.vars)) <= 3*float64(sum.len()))
+	// Where the coefficients are numbers, and other runs will need the same powers,
+	// it is quicker to add up multiples of those.
+	shared := !halve && v > 0 && v == len(h.p.vars)-1
 	total, last := zero, at(from)
+	if shared {
+		last = at(to - 1)
+	}
 	for middle := (at(from) + at(to-1)) / 2; from < to; {
 		var part *packed
 		var err error
@@ -245,13 +251,16 @@ func (h *horner) runs(v, from, to int) (*packed, error) {
 		} else {
 			part, err = h.value(v+1, from, stop)
 		}
-		if err == nil {
+		if err == nil && shared {
+			part, err = h.times(part, v, at(from)-last)
+		} else if err == nil {
 			total, err = h.times(total, v, last-at(stop-1))
+			last = at(stop - 1)
 		}
 		if err != nil {
 			return nil, err
 		}
-		total, last, from = add(total, part, 1), at(stop-1), stop
+		total, from = add(total, part, 1), stop
 	}
 	return total, nil
 }

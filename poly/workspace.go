@@ -1,6 +1,7 @@
 package poly
 
 import (
+	"math/big"
 	"runtime"
 	"slices"
 	"sync"
@@ -15,6 +16,8 @@ type workspace struct {
 	degrees []int  // of the product or the dividend
 	exps    []uint64
 	m       []uint64
+	dense   []int64
+	draft   packed
 	sum     accumulator
 	table   table
 	pairs   pairs
@@ -47,6 +50,32 @@ func (w *workspace) load(l *layout, p, q *packed) {
 	w.m = w.exps[len(w.exps)-l.words:]
 	w.a = packed{*l, p.monomialsIn(l, w.exps), p.coefs, p.den}
 	w.b = packed{*l, q.monomialsIn(l, w.exps[n:]), q.coefs, q.den}
+}
+
+// maxDraftWords is the longest result that is copied from reused memory. A longer
+// one keeps the memory that it grew in.
+const maxDraftWords = 1 << 20
+
+// startDraft returns an empty polynomial, for a result of unknown length.
+func (w *workspace) startDraft() *packed {
+	w.draft.layout, w.draft.exps = w.a.layout, w.draft.exps[:0]
+	w.draft.coefs.clear()
+	return &w.draft
+}
+
+func (w *workspace) finishDraft() *packed {
+	d := &w.draft
+	if len(d.exps)+d.len()+len(d.coefs.limbs) > maxDraftWords {
+		out := *d
+		*d = packed{}
+		return &out
+	}
+	if len(d.exps) > maxSmallWords {
+		return &packed{d.layout, slices.Clone(d.exps), integers{slices.Clone(d.coefs.entries), append([]big.Word(nil), d.coefs.limbs...)}, nil}
+	}
+	out := newPacked(d.layout, d.len())
+	out.pushTerms(d, 0, d.len(), 1)
+	return out
 }
 
 // minSharedNanos is about the shortest work that repays another core: see

@@ -113,6 +113,8 @@ type Convolution struct {
 	room    []float64 // for each worker
 	results []float64 // for each prime
 	scales  []float64
+	radix   *radix
+	digits  []uint64
 	places  []uint32
 	words   []big.Word
 }
@@ -129,6 +131,7 @@ var convolutions = sync.Pool{New: func() any { return new(Convolution) }}
 func (p *Plan) Start() *Convolution {
 	c := convolutions.Get().(*Convolution)
 	c.plan, c.primes, c.workers = *p, firstPrimes(p.primes), 1
+	c.radix, c.digits = radixOf(c.primes), slices.Grow(c.digits[:0], p.primes)[:p.primes]
 	if p.Nanos > parallelNanos {
 		c.workers = min(runtime.GOMAXPROCS(0), p.primes)
 	}
@@ -156,7 +159,7 @@ func (o *Operand) SetInt64(i int, x int64) {
 		o.pieces[i*o.slots] = float64(x)
 		return
 	}
-	o.pieces[i*o.slots], o.pieces[i*o.slots+o.span] = float64(x&(1<<pieceBits-1)), float64(x>>pieceBits)
+	o.pieces[i*o.slots], o.pieces[i*o.slots+o.span] = float64(x&pieceMask), float64(x>>pieceBits)
 }
 
 // Set sets element i by its sign and magnitude.
@@ -165,10 +168,21 @@ func (o *Operand) Set(i int, negative bool, words []big.Word) {
 	if negative {
 		sign = -1
 	}
+	pieces, span := o.pieces, o.span
 	for slot := i * o.slots; len(words) > 0; slot++ {
 		digit := words[:min(len(words), o.digitWords)]
-		for bit, at := 0, slot; bit < 64*len(digit) && at < len(o.pieces); bit, at = bit+pieceBits, at+o.span {
-			o.pieces[at] = float64(sign * int64(WordAt(digit, bit)&(1<<pieceBits-1)))
+		// Three words are four pieces.
+		var rest uint64
+		at, held := slot, uint(0)
+		for _, w := range digit {
+			pieces[at] = float64(sign * int64((rest|uint64(w)<<(held&63))&pieceMask))
+			if rest, held, at = uint64(w)>>((pieceBits-held)&63), held+64-pieceBits, at+span; held == pieceBits && at < len(pieces) {
+				pieces[at] = float64(sign * int64(rest))
+				rest, held, at = 0, 0, at+span
+			}
+		}
+		if rest != 0 {
+			pieces[at] = float64(sign * int64(rest))
 		}
 		words = words[len(digit):]
 	}
@@ -184,8 +198,9 @@ func WordAt(words []big.Word, bit int) (x uint64) {
 	return x
 }
 
-// load sets x to the operand modulo p.
-func (o *Operand) load(x []float64, p *prime) {
+// values sets x to the first m values of the operand modulo p, at g times the
+// transform's points. Unless g is 1, that needs room.
+func (o *Operand) values(x, room []float64, p *prime, t *transform, m int, g uint64) {
 	top := o.pieces[len(o.pieces)-o.span:]
 	if len(o.pieces) == o.span {
 		copy(x, top)
@@ -193,28 +208,26 @@ func (o *Operand) load(x []float64, p *prime) {
 	for at := len(o.pieces) - 2*o.span; at >= 0; at, top = at-o.span, x {
 		p.addScaled(x[:o.span], o.pieces[at:], top, p.piece)
 	}
-	clear(x[o.span:])
+	if g != 1 {
+		p.twist(x[:o.span], room, g)
+	}
+	t.forwardPadded(x, 0, m, o.span)
 }
 
 // Multiply finds A·B or, if square, A·A.
 func (c *Convolution) Multiply(ctx context.Context, square bool) error {
 	m := c.plan.used
 	return c.run(ctx, c.plan.length, func(p *prime, t *transform, x, y, _ []float64) error {
-		if square {
-			c.A.load(x, p)
-			t.forward(x, 0, m)
-			y = x
-		} else if c.workers == 1 && c.plan.Nanos > parallelNanos {
+		if !square && c.plan.Nanos > parallelNanos && c.workers < runtime.GOMAXPROCS(0) {
 			var other sync.WaitGroup
-			other.Go(func() { c.B.load(y, p); t.forward(y, 0, m) })
-			c.A.load(x, p)
-			t.forward(x, 0, m)
+			second := y
+			other.Go(func() { c.B.values(second, nil, p, t, m, 1) })
+			c.A.values(x, nil, p, t, m, 1)
 			other.Wait()
+		} else if c.A.values(x, nil, p, t, m, 1); square {
+			y = x
 		} else {
-			c.A.load(x, p)
-			t.forward(x, 0, m)
-			c.B.load(y, p)
-			t.forward(y, 0, m)
+			c.B.values(y, nil, p, t, m, 1)
 		}
 		t.times(x[:m], x, y)
 		clear(x[m:])
@@ -236,23 +249,18 @@ var (
 func (c *Convolution) Divide(ctx context.Context) error {
 	m, length := c.plan.used, c.plan.a.Len-c.plan.b.Len+1
 	return c.run(ctx, length, func(p *prime, t *transform, x, y, room []float64) error {
-		// Many divisors vanish at a root of unity. Few do at g times one.
-		const g = 0x1234567890ab
-		c.B.load(y, p)
-		t.forward(y, 0, m)
-		twisted := !p.invert(y[:m], room)
-		if c.A.load(x, p); twisted {
-			c.B.load(y, p)
-			p.twist(x[:m], room, g)
-			p.twist(y[:m], room, g)
-			if t.forward(y, 0, m); !p.invert(y[:m], room) {
+		// Many divisors vanish at a root of unity. Few do at another number times one.
+		g := uint64(1)
+		if c.B.values(y, room, p, t, m, g); !p.invert(y[:m], room) {
+			g = 0x1234567890ab
+			if c.B.values(y, room, p, t, m, g); !p.invert(y[:m], room) {
 				return ErrUnlucky
 			}
 		}
-		t.forward(x, 0, m)
+		c.A.values(x, room, p, t, m, g)
 		t.times(x[:m], x, y)
 		clear(x[m:])
-		if t.backward(x, 0, m); twisted {
+		if t.backward(x, 0, m); g != 1 {
 			p.twist(x[:m], room, p.Inv(g))
 		}
 		for _, high := range x[length:m] {
@@ -287,6 +295,15 @@ func (c *Convolution) run(ctx context.Context, length int, modulo func(p *prime,
 
 // share does n tasks on the convolution's workers.
 func (c *Convolution) share(ctx context.Context, n int, task func(worker, i int) error) error {
+	if c.workers == 1 {
+		var err error
+		for i := 0; i < n && err == nil; i++ {
+			if err = ctx.Err(); err == nil {
+				err = task(0, i)
+			}
+		}
+		return err
+	}
 	var next atomic.Int64
 	work := func(worker int) (err error) {
 		for i := next.Add(1); i <= int64(n) && err == nil; i = next.Add(1) {
@@ -295,9 +312,6 @@ func (c *Convolution) share(ctx context.Context, n int, task func(worker, i int)
 			}
 		}
 		return err
-	}
-	if c.workers == 1 {
-		return work(0)
 	}
 	var group errgroup.Group
 	for worker := range c.workers {
@@ -315,17 +329,18 @@ func (c *Convolution) Short() ([]float64, bool) {
 // last until the next call.
 func (c *Convolution) At(i int) (negative bool, words []big.Word) {
 	slots, stride, step := c.plan.slots, c.plan.stride(), c.plan.digitWords
-	window := (len(c.primes)*FastBits + 64) / 64
-	z := slices.Grow(c.words[:0], (slots-1)*step+window)[:window]
-	clear(z)
-	for s := 0; ; s++ {
-		addMixedRadix(z[s*step:], c.primes, c.results[i*slots+s:], stride)
-		if s == slots-1 {
-			break
+	window := len(c.radix.columns)
+	z := slices.Grow(c.words[:0], (slots-1)*step+window)[:(slots-1)*step+window]
+	var sign big.Word
+	for s, filled := 0, 0; s < slots; s, filled = s+1, s*step+window {
+		for ; filled < s*step+window; filled++ {
+			z[filled] = sign
 		}
-		for sign, k := big.Word(int64(z[len(z)-1])>>63), 0; k < step; k++ {
-			z = append(z, sign)
+		for k := range c.digits {
+			c.digits[k] = uint64(int64(c.results[k*stride+i*slots+s]) + digitOffset)
 		}
+		c.radix.add(z[s*step:], c.digits)
+		sign = big.Word(int64(z[filled-1]) >> 63)
 	}
 	c.words = z
 	return Magnitude(z)
@@ -336,7 +351,15 @@ func (c *Convolution) At(i int) (negative bool, words []big.Word) {
 func (c *Convolution) Support(n int) []uint32 {
 	slots, stride, k := c.plan.slots, c.plan.stride(), 0
 	places := slices.Grow(c.places[:0], n)[:n]
-	for i := range places {
+	if results, short := c.Short(); short {
+		for i, x := range results[:n] {
+			all := math.Float64bits(x) << 1
+			places[k] = uint32(i)
+			k += int((all | -all) >> 63)
+		}
+		n = 0
+	}
+	for i := range n {
 		var all uint64
 		for at := i * slots; at < len(c.results); at += stride {
 			for s := range slots {

@@ -16,17 +16,19 @@ const (
 	keptPoints = 1 << 15
 	// An integer comes to the vector loops in pieces of this many bits.
 	pieceBits = 48
+	pieceMask = 1<<pieceBits - 1
 )
 
 // A prime is one of the transform's, which are numbered from the largest down.
 type prime struct {
 	Field
 	modulus
-	root  uint64    // of order maxPoints
-	below *big.Int  // the product of the earlier primes
-	over  uint64    // 1/below
-	minus []float64 // −below/this one's below, for each earlier prime
-	piece float64   // 2^pieceBits
+	root  uint64                // of order maxPoints
+	below *big.Int              // the product of the earlier primes
+	over  uint64                // 1/below
+	minus []float64             // −below/this one's below, for each earlier prime
+	piece float64               // 2^pieceBits
+	radix atomic.Pointer[radix] // of the primes up to this one
 	kept  atomic.Pointer[transform]
 }
 
@@ -126,24 +128,53 @@ func toMixedRadix(primes []*prime, scales, residues []float64, stride, from, to 
 	}
 }
 
-// addMixedRadix adds Σ digits[i*stride]·belowᵢ to z, in two's complement. z must
-// be longer than any below.
-func addMixedRadix(z []big.Word, primes []*prime, digits []float64, stride int) {
+// Adding digitOffset to a digit of toMixedRadix makes it positive.
+const digitOffset = 1 << FastBits
+
+// A radix turns those digits into words, a column at a time.
+type radix struct{ columns []column }
+
+type column struct {
+	start uint64   // a word of minus what the offsets add
+	words []uint64 // of the last so many belows
+}
+
+func radixOf(primes []*prime) *radix {
+	kept := &primes[len(primes)-1].radix
+	if r := kept.Load(); r != nil {
+		return r
+	}
+	r := &radix{make([]column, len(primes)*FastBits/64+1)}
+	start := new(big.Int).Lsh(big.NewInt(1), uint(64*len(r.columns)))
+	for _, p := range primes {
+		start.Sub(start, new(big.Int).Lsh(p.below, FastBits))
+		for w, x := range p.below.Bits() {
+			r.columns[w].words = append(r.columns[w].words, uint64(x))
+		}
+	}
+	for w, x := range start.Bits() {
+		r.columns[w].start = uint64(x)
+	}
+	kept.Store(r)
+	return r
+}
+
+// add adds Σ (digitᵢ − digitOffset)·belowᵢ to a word of z for each column, in
+// two's complement.
+func (r *radix) add(z []big.Word, digits []uint64) {
 	var lo, hi, carry uint64
-	first := 0 // of the primes whose below has word w
+	z = z[:len(r.columns)]
 	for w := range z {
+		column := &r.columns[w]
 		lo, carry = bits.Add64(hi, uint64(z[w]), 0)
-		hi = uint64(int64(hi)>>63) + carry
-		for i := first; i < len(primes); i++ {
-			below := primes[i].below.Bits()
-			if w >= len(below) {
-				first++
-				continue
-			}
-			d, b := int64(digits[i*stride]), uint64(below[w])
-			h, l := bits.Mul64(uint64(d), b)
+		hi, _ = bits.Add64(0, 0, carry)
+		lo, carry = bits.Add64(lo, column.start, 0)
+		hi, _ = bits.Add64(hi, 0, carry)
+		words := column.words
+		for i, d := range digits[len(digits)-len(words):][:len(words)] {
+			h, l := bits.Mul64(d, words[i])
 			lo, carry = bits.Add64(lo, l, 0)
-			hi, _ = bits.Add64(hi, h-uint64(d>>63)&b, carry)
+			hi, _ = bits.Add64(hi, h, carry)
 		}
 		z[w] = big.Word(lo)
 	}

@@ -57,6 +57,22 @@ func (t *transform) forward(x []float64, node, m int) {
 	}
 }
 
+// forwardPadded is forward for so many coefficients, whatever follows them. While
+// they fit a child, both children hold the same.
+func (t *transform) forwardPadded(x []float64, node, m, length int) {
+	h := len(x) / 2
+	if length > h || h < cachedPoints/8 {
+		clear(x[length:])
+		t.forward(x, node, m)
+		return
+	}
+	if m > h {
+		copy(x[h:], x[:length])
+		t.forwardPadded(x[h:], 2*node+1, m-h, length)
+	}
+	t.forwardPadded(x[:h], 2*node, min(m, h), length)
+}
+
 // backward finds len(x) times the coefficients at a node. It is given the first
 // m values, followed by the rest of its own result.
 func (t *transform) backward(x []float64, node, m int) {

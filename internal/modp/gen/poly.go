@@ -8,7 +8,16 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() { sets["poly"] = func() { addMulWords(); addProducts() } }
+func init() {
+	sets["poly"] = func() {
+		addMulWords()
+		addProducts("addProducts64", false)
+		addProducts("addProducts128", true)
+		lastBlock()
+		convolve()
+		moveBits()
+	}
+}
 
 func param(name string) reg.Register { return Load(Param(name), GP64()) }
 
@@ -53,9 +62,9 @@ func addMulWords() {
 	RET()
 }
 
-// A digit is two words: the offset of its slot in bytes, and its signed value.
-func addProducts() {
-	TEXT("addProductsAMD64", NOSPLIT, "func(sums *uint64, a *uint, m int, b *uint, n int)")
+// A digit is two words: the offset of its sum in bytes, and its signed value.
+func addProducts(name string, wide bool) {
+	TEXT(name, NOSPLIT, "func(sums *uint64, a *uint, m int, b *uint, n int)")
 	Pragma("noescape")
 	a, m, x := param("a"), param("m"), GP64()
 	Label("row")
@@ -67,9 +76,14 @@ func addProducts() {
 			at := GP64()
 			MOVQ(Mem{Base: b, Disp: 16 * i}, at)
 			MOVQ(Mem{Base: b, Disp: 16*i + 8}, reg.RAX)
-			IMULQ(x)
-			ADDQ(reg.RAX, Mem{Base: row, Index: at, Scale: 1})
-			ADCQ(reg.RDX, Mem{Base: row, Index: at, Scale: 1, Disp: 8})
+			if sum := (Mem{Base: row, Index: at, Scale: 1}); wide {
+				IMULQ(x)
+				ADDQ(reg.RAX, sum)
+				ADCQ(reg.RDX, sum.Offset(8))
+			} else {
+				IMULQ(x, reg.RAX)
+				ADDQ(reg.RAX, sum)
+			}
 		}
 		ADDQ(U8(16*count), b)
 	})
@@ -77,4 +91,94 @@ func addProducts() {
 	DECQ(m)
 	JNE(LabelRef("row"))
 	RET()
+}
+
+func zeros() vec { z := YMM(); VPXOR(z, z, z); return z }
+
+func lastBlock() {
+	TEXT("lastBlockAVX2", NOSPLIT, "func(words []uint64) (at int, found uint64)")
+	Pragma("noescape")
+	at, found, none := Load(Param("words").Len(), GP64()), GP64(), zeros()
+	block := Mem{Base: base("words"), Index: at, Scale: 8}
+	XORQ(found, found)
+	Label("loop")
+	TESTQ(at, at)
+	JEQ(LabelRef("done"))
+	SUBQ(U8(64), at)
+	all := [2]vec{load(block), load(block.Offset(32))}
+	for i := 2; i < 16; i++ {
+		VPOR(block.Offset(32*i), all[i%2], all[i%2])
+	}
+	VPOR(all[0], all[1], all[0])
+	VPTEST(all[0], all[0])
+	JEQ(LabelRef("loop"))
+	for i := 0; i < 16; i += 2 {
+		low, high, eight := YMM(), YMM(), GP64()
+		VPCMPEQQ(block.Offset(32*i), none, low)
+		VPCMPEQQ(block.Offset(32*i+32), none, high)
+		VSHUFPS(U8(0x88), high, low, low)
+		VPERMQ(U8(0xd8), low, low)
+		VMOVMSKPS(low, eight.As32())
+		SHLQ(U8(4*i), eight)
+		ORQ(eight, found)
+	}
+	NOTQ(found)
+	Label("done")
+	Store(at, Return("at"))
+	Store(found, Return("found"))
+	finish()
+}
+
+func convolve() {
+	TEXT("convolveAVX2", NOSPLIT, "func(z, a, b []int64)")
+	Pragma("noescape")
+	z, left, b := base("z"), Load(Param("z").Len(), GP64()), base("b")
+	Label("block")
+	sums, window := [4]vec{zeros(), zeros(), zeros(), zeros()}, GP64()
+	a, n := base("a"), Load(Param("a").Len(), GP64())
+	MOVQ(b, window)
+	Label("loop")
+	x := broadcast(Mem{Base: a, Index: n, Scale: 8, Disp: -8})
+	for i, sum := range sums {
+		VPADDQ(binary(VPMULDQ, x, Mem{Base: window, Disp: 32 * i}), sum, sum)
+	}
+	ADDQ(U8(8), window)
+	DECQ(n)
+	JNE(LabelRef("loop"))
+	for i, sum := range sums {
+		VMOVUPD(sum, Mem{Base: z, Disp: 32 * i})
+	}
+	ADDQ(U32(128), z)
+	ADDQ(U32(128), b)
+	SUBQ(U8(16), left)
+	JGT(LabelRef("block"))
+	finish()
+}
+
+// A move is four words, of which the last two are a rotation and a mask.
+func moveBits() {
+	TEXT("moveBitsAVX2", NOSPLIT, "func(z, x []uint64, moves *int, n int)")
+	Pragma("noescape")
+	z, left, x, full := base("z"), Load(Param("z").Len(), GP64()), base("x"), constant(64)
+	Label("block")
+	sums, move, n := [4]vec{zeros(), zeros(), zeros(), zeros()}, param("moves"), param("n")
+	Label("loop")
+	up, mask := broadcast(Mem{Base: move, Disp: 16}), broadcast(Mem{Base: move, Disp: 24})
+	down := binary(VPSUBQ, full, up)
+	for i, sum := range sums {
+		field := binary(VANDPD, mask, Mem{Base: x, Disp: 32 * i})
+		VPOR(binary(VPSLLVQ, field, up), sum, sum)
+		VPOR(binary(VPSRLVQ, field, down), sum, sum)
+	}
+	ADDQ(U8(32), move)
+	DECQ(n)
+	JNE(LabelRef("loop"))
+	for i, sum := range sums {
+		VMOVUPD(sum, Mem{Base: z, Disp: 32 * i})
+	}
+	ADDQ(U32(128), z)
+	ADDQ(U32(128), x)
+	SUBQ(U8(16), left)
+	JGT(LabelRef("block"))
+	finish()
 }
