@@ -1,7 +1,6 @@
 package poly
 
 import (
-	"cmp"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -124,7 +123,7 @@ func add(p, q *packed, sign int64) *packed {
 		if sameEnds := a.len() == b.len() && a.exps[0] == b.exps[0] && a.exps[len(a.exps)-1] == b.exps[len(b.exps)-1]; sameEnds {
 			x, y = max(x, y), a.len()/2 // most terms will probably meet
 		}
-		out.coefs.limbs = make([]big.Word, 0, x+y+4)
+		out.coefs.limbs = reserve(out.coefs.limbs, x+y+4)
 	}
 	if out.merge(&a, &b, signA, signB) { // what cancelled may take a variable with it
 		return out.canonical()
@@ -154,7 +153,9 @@ func (p *packed) merge(a, b *packed, signA, signB int64) (cancelled bool) {
 	i, j, skip := 0, 0, a.len() > minSkip*b.len()
 	for short := !skip && len(a.coefs.limbs)+len(b.coefs.limbs) == 0; i < a.len() && j < b.len(); {
 		if short && p.words == 1 {
-			i, j = p.mergeShort(a, b, i, j, signA, signB)
+			x, y, k := shortTerms{a.exps, a.coefs.entries, 0, signA}, shortTerms{b.exps, b.coefs.entries, 0, signB}, 0
+			i, j, k = mergeShort(p.exps[:a.len()+b.len()], p.coefs.entries, &x, &y, i, j, p.len())
+			p.truncate(k)
 		} else if short {
 			i, j = p.mergeWide(a, b, i, j, signA, signB)
 		}
@@ -177,53 +178,32 @@ func (p *packed) merge(a, b *packed, signA, signB int64) (cancelled bool) {
 			}
 			i += n
 		}
-		x := a.monomial(i)
-		order := cmp.Compare(x[0], y[0])
-		if order == 0 && len(x) > 1 {
-			order = slices.Compare(x, y)
+		x, w := a.monomial(i), 0
+		for w < len(x)-1 && x[w] == y[w] {
+			w++
 		}
 		switch {
-		case order > 0:
-			p.pushMonomial(x)
+		case x[w] > y[w]:
 			p.coefs.pushEntry(&a.coefs, signA*a.coefs.entries[i])
 			i++
-		case order < 0:
-			p.pushMonomial(y)
+		case x[w] < y[w]:
 			p.coefs.pushEntry(&b.coefs, signB*b.coefs.entries[j])
-			j++
+			x, j = y, j+1
 		default:
-			p.pushMonomial(x)
-			if p.coefs.pushSum(&a.coefs, signA*a.coefs.entries[i], &b.coefs, signB*b.coefs.entries[j]); p.coefs.entries[p.len()-1] == 0 {
-				p.truncate(p.len() - 1)
+			p.coefs.pushSum(&a.coefs, signA*a.coefs.entries[i], &b.coefs, signB*b.coefs.entries[j])
+			if i, j = i+1, j+1; p.coefs.entries[p.len()-1] == 0 {
+				p.coefs.pop()
 				cancelled = true
+				continue
 			}
-			i, j = i+1, j+1
+		}
+		for _, word := range x {
+			p.exps = append(p.exps, word)
 		}
 	}
 	p.pushTerms(a, i, a.len(), signA)
 	p.pushTerms(b, j, b.len(), signB)
 	return cancelled
-}
-
-// mergeShort is merge on terms of one word, with no branch on their order. It
-// stops at a sum that is 0 or long.
-func (p *packed) mergeShort(a, b *packed, i, j int, signA, signB int64) (int, int) {
-	xs, ys, k := a.exps, b.exps, p.len()
-	cs, ds := a.coefs.entries[:len(xs)], b.coefs.entries[:len(ys)]
-	exps := p.exps[:cap(p.exps)]
-	sums := p.coefs.entries[:len(exps)]
-	for uint(i) < uint(len(xs)) && uint(j) < uint(len(ys)) {
-		x, y := xs[i], ys[j]
-		takeA, takeB := bit(x >= y), bit(y >= x)
-		sum := cs[i]*signA&-int64(takeA) + ds[j]*signB&-int64(takeB)
-		if magnitude(sum)-1 >= inlineLimit-1 {
-			break
-		}
-		exps[k], sums[k] = max(x, y), sum
-		i, j, k = i+takeA, j+takeB, k+1
-	}
-	p.truncate(k)
-	return i, j
 }
 
 // mergeWide is mergeShort for monomials of several words.

@@ -54,7 +54,8 @@ func BenchmarkMulMethods(b *testing.B) {
 		benchmarkMethods(b, c[0], chosen, nanos, w,
 			func() (*packed, error) { return w.inParts(nil, nanos, (*workspace).mulSorted) },
 			func() (*packed, error) { return w.inParts(nil, nanos, (*workspace).mulGrid) },
-			func() (*packed, error) { return w.mulTransform(nil, false) })
+			func() (*packed, error) { return w.mulTransform(nil, false) },
+			func() (*packed, error) { return w.mulMerged(), nil })
 	}
 }
 
@@ -78,10 +79,10 @@ var shapes = [][2]string{
 
 func benchmarkMethods(b *testing.B, name string, chosen method, nanos float64, w *workspace, methods ...func() (*packed, error)) {
 	for m, run := range methods {
-		if method(m) == byGrid && w.grid.inner == 0 || method(m) == byTransform && (w.box.Nanos == 0 || w.box.Nanos > 10*nanos) {
+		if method(m) == byMerging && chosen != byMerging || method(m) == byGrid && w.grid.inner == 0 || method(m) == byTransform && (w.box.Nanos == 0 || w.box.Nanos > 10*nanos) {
 			continue
 		}
-		b.Run(name+"/"+[]string{"terms", "grid", "transform"}[m], func(b *testing.B) {
+		b.Run(name+"/"+[]string{"terms", "grid", "transform", "merging"}[m], func(b *testing.B) {
 			for b.Loop() {
 				must(run())
 			}

@@ -16,12 +16,14 @@ const (
 	byTerms     method = iota // mul.go and div.go
 	byGrid                    // grid.go and griddiv.go
 	byTransform               // transform.go
+	byMerging                 // mulshort.go
 )
 
 // Rough times in nanoseconds, from BenchmarkMulMethods and BenchmarkDivMethods.
 const (
-	sortNanos      = 13.0 // a pair of terms, sorted and added
-	matchNanos     = 30.0 // a pair of terms through the tournament, and added
+	sortNanos      = 14.0 // a pair of terms, sorted and added
+	matchNanos     = 24.0 // a pair of terms through the tournament, and added
+	mergeNanos     = 3.5  // a term through one merge
 	longNanos      = 15.0 // more for either, if a coefficient is long
 	wordNanos      = 0.8  // and for each product of their words
 	chunkPairNanos = 12.0 // more for a pair of chunks
@@ -31,8 +33,9 @@ const (
 	scanNanos      = 0.07 // looking at a word of a grid
 	chunkNanos     = 40.0 // starting on a chunk of an operand or of the result
 	digitNanos     = 4.0  // putting a digit in its chunk, or taking its sum
+	blockNanos     = 15.0 // more for a block that has terms
 	drainNanos     = 4.0  // taking a term from a grid
-	quotientNanos  = 30.0 // more for a term of a quotient
+	quotientNanos  = 60.0 // more for a term of a quotient
 	divideNanos    = 3.5  // a word of a quotient by a word
 	gridNanos      = 300.0
 
@@ -72,6 +75,7 @@ type side struct {
 	// k − 1 of the last word, or with k = 65 in an earlier word.
 	changes [66]uint16
 	weight  float64 // of a sample
+	degree  float64 // the highest total of a few
 }
 
 const sideSamples = 256
@@ -85,7 +89,9 @@ func (s *side) start(p *packed, size int) {
 				k = 65
 			}
 		}
-		s.changes[k]++
+		if s.changes[k]++; n%16 == 0 {
+			s.degree = max(s.degree, float64(p.totalDegree(exps[i])))
+		}
 	}
 	s.terms, s.chunks, s.bits, s.scale, s.weight = float64(p.len()), float64(p.len()), float64(size), 1, float64(p.len()-1)/float64(max(n, 1))
 }
@@ -105,7 +111,15 @@ func (w *workspace) chooseGrid(a, b *side, pairNanos float64) float64 {
 	x, y := math.Ceil(a.bits/float64(g.digitBits)), math.Ceil(b.bits/float64(g.digitBits))
 	termsA, size, outer := a.terms*a.scale, g.cellWords, cells(w.degrees)
 	products := termsA * b.terms
-	fixed := gridNanos + (termsA*x+b.terms*y)*digitNanos + min(products, outer)*(drainNanos+float64(size-1)*digitNanos/2)/2
+	// No more monomials in k variables are within the box, or within the total degree.
+	within := func(box float64, k int) float64 {
+		if products <= batchPairs || l.words > 1 {
+			return box
+		}
+		return min(box, binomial(a.degree+b.degree+float64(k), float64(k)))
+	}
+	terms := min(products, within(outer, len(w.degrees)))
+	fixed := gridNanos + (termsA*x+b.terms*y)*digitNanos + terms*(drainNanos+float64(size-1)*digitNanos/2)
 	for v := len(w.degrees) - 1; v >= 0 && l.field(v).word == l.words-1 && w.degrees[v] < maxWords/size; v-- {
 		size, outer = size*(w.degrees[v]+1), outer/float64(w.degrees[v]+1)
 		a.widen(l.field(v).shift, l.width)
@@ -115,9 +129,9 @@ func (w *workspace) chooseGrid(a, b *side, pairNanos float64) float64 {
 			rows *= math.Pow(a.scale, math.Log(rows+1)/math.Log(a.terms+1))
 		}
 		each := (productNanos + farNanos*float64(bit(size > nearWords)+bit(size > farWords))) * float64(min(g.cellWords, 2))
-		results, scan := min(outer, rows*b.chunks), scanNanos*float64(1+bit(size > farWords)+3*bit(!generated))
+		results, scan := min(within(outer, v), rows*b.chunks), scanNanos*float64(1+bit(size > farWords)+3*bit(!generated))
 		nanos := fixed + rows*b.chunks*(pairNanos+chunkPairNanos) + min(rows*b.terms*y, b.chunks*termsA*x)*rowNanos + products*x*y*each +
-			(rows+b.chunks)*chunkNanos + results*(chunkNanos+float64(size)*scan)
+			(rows+b.chunks)*chunkNanos + results*(chunkNanos+float64(size)*scan) + min(terms, results*float64(size)/blockWords)*blockNanos
 		if nanos < best {
 			g.inner, best = len(w.degrees)-v, nanos
 		}
@@ -150,11 +164,14 @@ func (w *workspace) boxNanos(results float64) float64 {
 func (w *workspace) chooseProduct() (best method, nanos float64) {
 	a, b := &w.a, &w.b
 	products := float64(a.len()) * float64(b.len())
-	if nanos = products * sortNanos; nanos < minChosenNanos && len(a.coefs.limbs)+len(b.coefs.limbs) == 0 {
-		return byTerms, nanos
-	}
 	x, y, count := a.coefs.bitLen(), b.coefs.bitLen(), min(a.len(), b.len())
 	nanos = products * termNanos(sortNanos, a.words, x, y)
+	if a.words == 1 && a.len() <= maxMergedRows && x+y+bits.Len(uint(count)) <= inlineBits && products <= maxDraftWords {
+		best, nanos = byMerging, products*mergeNanos*float64(bits.Len(uint(a.len()-1)))
+	}
+	if nanos < minChosenNanos {
+		return best, nanos
+	}
 	var rows, cols side
 	rows.start(a, x)
 	cols.start(b, y)

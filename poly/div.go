@@ -176,7 +176,7 @@ func (w *workspace) divTerms(work *meter) (*packed, error) {
 		case inline && (!isInline(lead) || c%lead != 0):
 			return nil, ErrNotDivisible
 		case inline:
-			out.coefs.entries = push(out.coefs.entries, c/lead)
+			out.coefs.pushInline(c / lead)
 		default:
 			negative, words := sum.takeWords()
 			if len(words) == 0 {
@@ -217,7 +217,7 @@ func (d *divider) pushQuotient(out *integers, negative bool, words []big.Word, s
 		out.pushWords(negative != (c < 0), z)
 	} else if len(words) == 1 && words[0] < inlineLimit {
 		q := words[0] / by[0]
-		out.entries = push(out.entries, int64(q)*int64(1-2*bit(negative != (c < 0))))
+		out.pushInline(int64(q) * int64(1-2*bit(negative != (c < 0))))
 		return bits.Len(uint(q)), q*by[0] == words[0]
 	} else {
 		z = out.open(len(words))

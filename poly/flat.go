@@ -99,7 +99,7 @@ func wordValue(digits string) (x uint64) {
 // pushDecimal appends the number with those digits, or 1 if there are none.
 func (s *integers) pushDecimal(negative bool, digits string) {
 	if len(digits) < wordDigits {
-		s.entries = push(s.entries, (int64(wordValue(digits))+int64(bit(digits == "")))*int64(1-2*bit(negative)))
+		s.pushInline((int64(wordValue(digits)) + int64(bit(digits == ""))) * int64(1-2*bit(negative)))
 		return
 	}
 	z := s.open(len(digits)/wordDigits + 1)[:0]

@@ -168,7 +168,7 @@ func (p *packed) chunkEnd(i int, m []uint64, innerMask uint64) int {
 func (g *grid) split(c *chunks, p *packed) {
 	c.clear()
 	for i := 0; i < p.len(); {
-		c.outer = appendMonomial(c.outer, p.monomial(i))
+		c.outer = append(c.outer, p.monomial(i)...)
 		c.outer[len(c.outer)-1] &^= g.innerMask
 		end := p.chunkEnd(i, p.monomial(i), g.innerMask)
 		c.list, i = append(c.list, g.pushChunk(c, p, i, end)), end

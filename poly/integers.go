@@ -70,13 +70,13 @@ func (s *integers) close(negative bool, words []big.Word) {
 	} else if n == 1 {
 		c = int64(words[0])
 	}
-	s.entries = push(s.entries, c*int64(1-2*bit(negative)))
+	s.pushInline(c * int64(1-2*bit(negative)))
 }
 
 // pushWords appends a number given by its sign and magnitude.
 func (s *integers) pushWords(negative bool, words []big.Word) {
 	if len(words) == 1 && words[0] < inlineLimit {
-		s.entries = push(s.entries, int64(words[0])*int64(1-2*bit(negative)))
+		s.pushInline(int64(words[0]) * int64(1-2*bit(negative)))
 		return
 	}
 	room := s.open(len(words))
@@ -121,6 +121,10 @@ func (s *integers) pushSum(from *integers, x int64, and *integers, y int64) {
 	}
 	var u, v [1]big.Word
 	a, b := from.magnitude(x, &u), and.magnitude(y, &v)
+	if len(a) == len(b) && len(a) < minLongWords && a[len(a)-1] != b[len(a)-1] {
+		s.pushEvenSum(a, x, b, y)
+		return
+	}
 	if len(a) < len(b) {
 		a, b, x, y, from, and = b, a, y, x, and, from
 	}
@@ -147,6 +151,22 @@ func (s *integers) pushSum(from *integers, x int64, and *integers, y int64) {
 	s.close(negative != (x < 0), z)
 }
 
+// pushEvenSum is pushSum for magnitudes of one length whose top words differ. It
+// has no branch on their signs: to subtract, it complements the smaller.
+func (s *integers) pushEvenSum(a []big.Word, x int64, b []big.Word, y int64) {
+	z, subtract := s.open(len(a)+1), uint((x^y)>>63)
+	flipA := subtract & -uint(bit(a[len(a)-1] < b[len(a)-1]))
+	flipB, carry := subtract^flipA, subtract&1
+	b, low := b[:len(a)], z[:len(a)]
+	for k, w := range a {
+		var sum uint
+		sum, carry = bits.Add(uint(w)^flipA, uint(b[k])^flipB, carry)
+		low[k] = big.Word(sum)
+	}
+	z[len(a)] = big.Word(carry + subtract)
+	s.close(x^int64(flipA) < 0, z)
+}
+
 // word is what the arrays of a polynomial hold.
 type word interface{ int64 | uint64 | big.Word }
 
@@ -156,15 +176,19 @@ func reserve[T word](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s
 	}
-	return append(make([]T, 0, 2*len(s)+n), s...)
+	return append(withHugePages(make([]T, 0, 2*len(s)+n)), s...)
 }
 
-func push[T word](s []T, x T) []T {
-	if len(s) == cap(s) {
-		s = reserve(s, 1)
+// pushInline appends an entry.
+func (s *integers) pushInline(c int64) {
+	if len(s.entries) == cap(s.entries) {
+		s.grow()
 	}
-	return append(s, x)
+	s.entries = append(s.entries, c)
 }
+
+//go:noinline
+func (s *integers) grow() { s.entries = reserve(s.entries, 1) }
 
 func (s *integers) push(x *big.Int) { s.pushWords(x.Sign() < 0, x.Bits()) }
 
@@ -180,7 +204,7 @@ func (s *integers) clear() { s.entries, s.limbs = s.entries[:0], s.limbs[:0] }
 // pushInt64 appends a number, inline or not.
 func (s *integers) pushInt64(x int64) {
 	if isInline(x) {
-		s.entries = push(s.entries, x)
+		s.pushInline(x)
 		return
 	}
 	s.pushWords(x < 0, []big.Word{big.Word(magnitude(x))})
@@ -190,7 +214,8 @@ func (s *integers) push128(x int128) {
 	c := int64(x.lo)
 	if x.hi != uint64(c>>63) || !isInline(c) {
 		negative, size := x.abs()
-		c, s.limbs = inlineLimit+int64(len(s.limbs)), reserve(s.limbs, 3)
+		c = inlineLimit + int64(len(s.limbs))
+		s.open(2)
 		if size.hi == 0 {
 			s.limbs = append(s.limbs, 1, big.Word(size.lo))
 		} else {
@@ -200,13 +225,13 @@ func (s *integers) push128(x int128) {
 			c = -c
 		}
 	}
-	s.entries = push(s.entries, c)
+	s.pushInline(c)
 }
 
 // pushEntry appends the number that c stands for in another list.
 func (s *integers) pushEntry(from *integers, c int64) {
 	if isInline(c) {
-		s.entries = push(s.entries, c)
+		s.pushInline(c)
 		return
 	}
 	s.pushWords(c < 0, from.words(c))

@@ -207,11 +207,3 @@ func (l *layout) packInto(m []uint64, exponents []int) []uint64 {
 	}
 	return m
 }
-
-func appendMonomial(exps, m []uint64) []uint64 {
-	exps = reserve(exps, len(m))
-	for _, x := range m {
-		exps = append(exps, x)
-	}
-	return exps
-}

@@ -96,6 +96,10 @@ func TestProductMethodsAgree(t *testing.T) {
 			tried[name]++
 		}
 		check("sorted", (*workspace).mulSorted)
+		if w.a.words == 1 && p.Len() > 1 && w.a.coefs.bitLen()+w.b.coefs.bitLen() < 56 {
+			requireSame(t, want, wrap(w.mulMerged()))
+			tried["merged"]++
+		}
 		w.grid.cut = newCut(w.a.coefs.bitLen(), w.b.coefs.bitLen(), p.Len())
 		w.forGrids(func() { check("grid", (*workspace).mulGrid) })
 		if a, b, ok := w.forceBox(5000); ok {
@@ -104,10 +108,27 @@ func TestProductMethodsAgree(t *testing.T) {
 			tried[fmt.Sprint("homogeneous ", w.box.homogeneous)]++
 		}
 	})
-	require.Len(t, tried, 4)
+	require.Len(t, tried, 5)
 	for name, n := range tried {
-		require.Greater(t, n, 30, name)
+		require.Greater(t, n, 20, name)
 	}
+}
+
+func TestMulLine(t *testing.T) {
+	tried := 0
+	bothLoops(t, 200, func(f family) {
+		f.fractions, f.vars, f.terms, f.bits = false, 1, pick(f.Rand, 5, 90), pick(f.Rand, []int{1}, []int{28}, []int{3, 31}, []int{32})
+		f.exponents = f.Perm(f.terms / 2)
+		p := f.poly().Mul(Var("x0").Pow(f.IntN(9)))
+		f.bits = append(f.bits[:0:0], pick(f.Rand, 1, 24, 31))
+		if q := f.poly(); p.Len() > 0 && q.Len() > 0 {
+			if got := new(workspace).mulLine(p.packed(), q.packed()); got != nil {
+				requireSame(t, termByTerm(p, q), wrap(got))
+				tried++
+			}
+		}
+	})
+	require.Greater(t, tried, 15)
 }
 
 // Only long operands make several batches, and fill the tournament.

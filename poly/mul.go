@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/big"
 	"math/bits"
-	"slices"
 
 	"github.com/polycheck/polycheck/internal/modp"
 )
@@ -130,59 +129,12 @@ func (w *workspace) mul(work *meter, square bool) (*packed, error) {
 		return nil, err
 	case method == byTransform:
 		return w.mulTransform(work, square)
+	case method == byMerging:
+		return w.mulMerged(), nil
 	case method == byGrid:
 		return w.inParts(work, nanos, (*workspace).mulGrid)
 	}
 	return w.inParts(work, nanos, (*workspace).mulSorted)
-}
-
-// maxLineLen is about the length of the shorter factor at which the transform
-// overtakes mulLine: see BenchmarkMulLine.
-const maxLineLen = 400
-
-// mulLine is the school method for the numerators of dense polynomials in one
-// variable with short coefficients. It returns nil for any others.
-func (w *workspace) mulLine(p, q *packed) *packed {
-	if len(p.vars) != 1 || p.len() < 2 || !slices.Equal(p.vars, q.vars) {
-		return nil
-	}
-	f, g := p.field(0), q.field(0)
-	topP, topQ := f.get(p.exps), g.get(q.exps)
-	m, n := topP-f.get(p.exps[p.len()-1:])+1, topQ-g.get(q.exps[q.len()-1:])+1
-	if m > min(4*p.len(), maxLineLen>>(3*bit(!generated))) || n > 4*q.len() || topP+topQ > MaxExponent {
-		return nil
-	}
-	if x, y := p.coefs.bitLen(), q.coefs.bitLen(); max(x, y) > 31 || x+y+bits.Len(uint(m)) > inlineBits {
-		return nil
-	}
-	length := (m + n - 1 + vectorWords - 1) &^ (vectorWords - 1)
-	w.dense = zeroed(w.dense, 2*m+2*length)
-	z, a, b := w.dense[:length], w.dense[length:length+m], w.dense[length+m:]
-	p.spread(a)
-	q.spread(b[m-1:])
-	convolve(z, a, b)
-	out := newPacked(newLayout(p.vars, topP+topQ), m+n-1)
-	exps, entries, k := out.exps[:m+n-1], out.coefs.entries[:m+n-1], 0
-	step := uint64(1) << (64 - out.width)
-	e := uint64(topP+topQ) * step
-	for _, c := range z[:m+n-1] {
-		exps[k], entries[k] = e, c
-		k, e = k+bit(c != 0), e-step
-	}
-	out.truncate(k)
-	return out
-}
-
-// spread writes the entries of p, in one variable, with the gaps between them.
-func (p *packed) spread(dense []int64) {
-	top, shift := p.exps[0], (64-p.width)&63
-	if int((top-p.exps[p.len()-1])>>shift) < p.len() {
-		copy(dense, p.coefs.entries)
-		return
-	}
-	for i, c := range p.coefs.entries {
-		dense[(top-p.exps[i])>>shift] = c
-	}
 }
 
 // mulTerm is for a first operand of one term.
@@ -223,7 +175,7 @@ func (w *workspace) mulSorted(work *meter, part, parts int) (*packed, error) {
 	}
 	out := newPacked(a.layout, terms)
 	if limbs > 0 {
-		out.coefs.limbs = make([]big.Word, 0, min(terms*limbs, maxPlannedWords)+2)
+		out.coefs.limbs = reserve(out.coefs.limbs, min(terms*limbs, maxPlannedWords)+2)
 	}
 	for batch := range t.batches(part, parts) {
 		if err := work.spend(len(batch) * (1 + limbs*limbs/wordProductsPerStep)); err != nil {

@@ -43,7 +43,7 @@ func newPacked(l layout, n int) *packed {
 		s := new(small[[maxSmallWords]uint64, [maxSmallWords]int64])
 		return s.start(l, s.exps[:0], s.entries[:0])
 	}
-	return &packed{layout: l, exps: make([]uint64, 0, n*l.words), coefs: integers{entries: make([]int64, 0, n)}}
+	return &packed{layout: l, exps: withHugePages(make([]uint64, 0, n*l.words)), coefs: integers{entries: withHugePages(make([]int64, 0, n))}}
 }
 
 const maxSmallWords = 24
@@ -79,7 +79,14 @@ func (p *packed) withCoef(c int64) *packed {
 	return out
 }
 
-func (p *packed) pushMonomial(m []uint64) { p.exps = appendMonomial(p.exps, m) }
+func (p *packed) pushMonomial(m []uint64) {
+	if len(p.exps)+len(m) > cap(p.exps) {
+		p.exps = reserve(p.exps, len(m))
+	}
+	for _, x := range m {
+		p.exps = append(p.exps, x)
+	}
+}
 
 // pushTerms appends k times a range of the terms of q. Either k is ±1, or the
 // products are inline.

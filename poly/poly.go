@@ -221,7 +221,7 @@ func (p Poly) Derivative(v string) Poly {
 		return wrap(out.canonical())
 	}
 	if len(a.coefs.limbs) > 0 {
-		out.coefs.limbs = make([]big.Word, 0, len(a.coefs.limbs)+a.len())
+		out.coefs.limbs = reserve(out.coefs.limbs, len(a.coefs.limbs)+a.len())
 	}
 	for j, k := 0, 0; k < terms; j++ {
 		e := int64(column[j*words] >> (f.shift & 63) & f.mask)

@@ -199,7 +199,7 @@ func powRecurrence(work *meter, base *packed, n int) (*packed, error) {
 		m[k] = f.exps[k] * uint64(n)
 	}
 	g, deltas := newPacked(f.layout, int(min(terms, batchPairs))), []int64{0}
-	g.coefs.limbs = make([]big.Word, 0, int(min(terms*longWords(float64(n)*size.bits), maxPlannedWords)))
+	g.coefs.limbs = reserve(g.coefs.limbs, int(min(terms*longWords(float64(n)*size.bits), maxPlannedWords)))
 	g.pushMonomial(m)
 	g.coefs.push(powInt(new(view).of(&f.coefs, f.coefs.entries[0]), n))
 	products.start(f.words, f.exps[f.words:])
@@ -231,7 +231,7 @@ func powRecurrence(work *meter, base *packed, n int) (*packed, error) {
 			m[k] -= f.exps[k]
 		}
 		g.pushMonomial(m)
-		deltas = push(deltas, delta)
+		deltas = append(deltas, delta)
 		products.addRow(m)
 	}
 	// A power of a fraction in lowest terms is in lowest terms.
@@ -273,7 +273,7 @@ func (g growth) choose(power int) (best powFunc, nanos float64) {
 		box *= n*float64(d) + 1
 	}
 	// The lower powers' terms add up as the integral of a power of n.
-	lower := terms*n/(1+math.Log2(terms/g.terms(math.Ceil(n/2)))) - terms/2
+	lower := max(g.terms(n-1), terms*n/(1+math.Log2(terms/g.terms(math.Ceil(n/2))))-terms/2)
 	each := termNanos(sortNanos, g.f.words, x, y)
 	if digits := float64(y/inlineBits + 1); box < 100*terms {
 		each = min(each, digits*(float64(x/inlineBits+1)*(productNanos+rowNanos)+(2*digitNanos+drainNanos)/t))
@@ -285,7 +285,7 @@ func (g growth) choose(power int) (best powFunc, nanos float64) {
 			best, nanos = powSquaring, 1.3*plan.Nanos
 		}
 	}
-	if ways := binomial(n+t-1, t-1); t > 3 && ways < 4*terms {
+	if ways := binomial(n+t-1, t-1); t > 2 && ways < 4*terms {
 		half := math.Ceil(t / 2)
 		if c := 3*n*gridNanos + (2*ways+t*binomial(n+half, half))*termNanos(sortNanos, g.f.words, y/2+1, y/2+1); c < nanos {
 			best, nanos = powBinomial, c

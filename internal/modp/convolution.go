@@ -39,10 +39,10 @@ type Plan struct {
 const (
 	setupNanos = 700.0 // of a convolution
 	primeNanos = 300.0 // of each prime
-	levelNanos = 0.36  // a point at one level, in all three transforms
+	levelNanos = 0.45  // a point at one level, in all three transforms
 	passNanos  = 0.35  // a point in one other pass
 	wordNanos  = 1.5   // a product of words, in reading a result
-	slotNanos  = 8.0   // setting and reading a slot
+	slotNanos  = 10.0  // setting and reading a slot
 	// The portable loops take so many times as long.
 	portableFactor = 8
 	// Shorter work does not repay waking another core.
@@ -113,8 +113,9 @@ type Convolution struct {
 	room    []float64 // for each worker
 	results []float64 // for each prime
 	scales  []float64
-	radix   *radix
+	radix   radix
 	digits  []uint64
+	seen    [256]uint64
 	places  []uint32
 	words   []big.Word
 }
@@ -132,7 +133,8 @@ func (p *Plan) Start() *Convolution {
 	c := convolutions.Get().(*Convolution)
 	c.plan, c.primes, c.workers = *p, firstPrimes(p.primes), 1
 	c.radix, c.digits = radixOf(c.primes), slices.Grow(c.digits[:0], p.primes)[:p.primes]
-	if p.Nanos > parallelNanos {
+	words := (p.slots-1)*p.digitWords + columns(p.primes)
+	if c.words = slices.Grow(c.words[:0], words)[:words]; p.Nanos > parallelNanos {
 		c.workers = min(runtime.GOMAXPROCS(0), p.primes)
 	}
 	a, b, results := p.pieces(p.a)*p.span(p.a), p.pieces(p.b)*p.span(p.b), p.primes*p.stride()
@@ -328,21 +330,25 @@ func (c *Convolution) Short() ([]float64, bool) {
 // At returns the sign and magnitude of result i, with no leading zero. The words
 // last until the next call.
 func (c *Convolution) At(i int) (negative bool, words []big.Word) {
-	slots, stride, step := c.plan.slots, c.plan.stride(), c.plan.digitWords
-	window := len(c.radix.columns)
-	z := slices.Grow(c.words[:0], (slots-1)*step+window)[:(slots-1)*step+window]
+	slots, stride, step, window := c.plan.slots, c.plan.stride(), c.plan.digitWords, columns(len(c.primes))
+	z := c.words
+	if len(c.primes) == 2 && slots == 1 {
+		low, high := int64(c.results[i]), int64(c.results[i+stride])
+		sign := (high | low&((high-1)>>63)) >> 63
+		hi, lo := bits.Mul64(uint64(high^sign-sign), uint64(c.primes[0].Field))
+		low = low ^ sign - sign
+		lo, carry := bits.Add64(lo, uint64(low), 0)
+		z[0], z[1] = big.Word(lo), big.Word(hi+uint64(low>>63)+carry)
+		return sign != 0, trimmed(z[:2])
+	}
 	var sign big.Word
-	for s, filled := 0, 0; s < slots; s, filled = s+1, s*step+window {
+	for s, filled := 0, 0; s < slots; s++ {
 		for ; filled < s*step+window; filled++ {
 			z[filled] = sign
 		}
-		for k := range c.digits {
-			c.digits[k] = uint64(int64(c.results[k*stride+i*slots+s]) + digitOffset)
-		}
-		c.radix.add(z[s*step:], c.digits)
+		c.radix.add(z[s*step:filled], c.digits, c.results[i*slots+s:], stride)
 		sign = big.Word(int64(z[filled-1]) >> 63)
 	}
-	c.words = z
 	return Magnitude(z)
 }
 
@@ -351,24 +357,26 @@ func (c *Convolution) At(i int) (negative bool, words []big.Word) {
 func (c *Convolution) Support(n int) []uint32 {
 	slots, stride, k := c.plan.slots, c.plan.stride(), 0
 	places := slices.Grow(c.places[:0], n)[:n]
-	if results, short := c.Short(); short {
-		for i, x := range results[:n] {
-			all := math.Float64bits(x) << 1
-			places[k] = uint32(i)
-			k += int((all | -all) >> 63)
-		}
-		n = 0
-	}
-	for i := range n {
-		var all uint64
-		for at := i * slots; at < len(c.results); at += stride {
-			for s := range slots {
-				all |= math.Float64bits(c.results[at+s])
+	for from := 0; from < n; from += len(c.seen) {
+		seen := c.seen[:min(len(c.seen), n-from)]
+		clear(seen)
+		for at := from * slots; at < len(c.results); at += stride {
+			if slots == 1 {
+				for i, x := range c.results[at:][:len(seen)] {
+					seen[i] |= math.Float64bits(x) << 1 // without the sign
+				}
+				continue
+			}
+			for i := range seen {
+				for s := 0; s < slots && seen[i] == 0; s++ {
+					seen[i] = math.Float64bits(c.results[at+i*slots+s]) << 1
+				}
 			}
 		}
-		all <<= 1 // without the sign
-		places[k] = uint32(i)
-		k += int((all | -all) >> 63)
+		for i, x := range seen {
+			places[k] = uint32(from + i)
+			k += int((x | -x) >> 63)
+		}
 	}
 	c.places = places[:k]
 	return c.places
@@ -383,10 +391,14 @@ func Magnitude(z []big.Word) (negative bool, words []big.Word) {
 		x, carry = bits.Add64(uint64(w)^sign, 0, carry)
 		z[k] = big.Word(x)
 	}
+	return sign != 0, trimmed(z)
+}
+
+func trimmed(z []big.Word) []big.Word {
 	for len(z) > 0 && z[len(z)-1] == 0 {
 		z = z[:len(z)-1]
 	}
-	return sign != 0, z
+	return z
 }
 
 // minIntWords is about where the transform overtakes math/big: see BenchmarkMulInt.

@@ -12,8 +12,8 @@ const (
 	maxPoints = 1 << 28
 	// Remaindering takes time as the square of the number of primes.
 	maxPrimes = 200
-	// Tables of roots for transforms up to this length are kept.
-	keptPoints = 1 << 15
+	// The k-th prime keeps its tables of roots, for up to keptPoints/k points.
+	keptPoints = 1 << 19
 	// An integer comes to the vector loops in pieces of this many bits.
 	pieceBits = 48
 	pieceMask = 1<<pieceBits - 1
@@ -78,19 +78,20 @@ func nextPrime(earlier []*prime) *prime {
 // digits that are a hair too large.
 func primesFor(size int) int { return (size + 2 + FastBits - 1) / FastBits }
 
-// transform returns a transform of up to n points, a power of two. Past
-// keptPoints, its tables are made in room, of that length.
+// transform returns a transform of up to n points, a power of two. Tables
+// that are not kept are made in room, of that length.
 func (p *prime) transform(n int, room []float64) *transform {
 	if t := p.kept.Load(); t != nil && 2*len(t.roots) >= n {
 		return t
 	}
-	if n <= keptPoints {
+	keep := n*(len(p.minus)+1) <= keptPoints
+	if keep {
 		room = make([]float64, n)
 	}
 	t := &transform{p.modulus, room[:n/2], room[n/2 : n], p.balanced(uint64(p.Field)/2 + 1)}
 	p.fillRoots(t.roots, p.root)
 	p.fillRoots(t.inverses, p.Inv(p.root))
-	if n <= keptPoints {
+	if keep {
 		p.kept.Store(t)
 	}
 	return t
@@ -131,51 +132,58 @@ func toMixedRadix(primes []*prime, scales, residues []float64, stride, from, to 
 // Adding digitOffset to a digit of toMixedRadix makes it positive.
 const digitOffset = 1 << FastBits
 
-// A radix turns those digits into words, a column at a time.
-type radix struct{ columns []column }
+// A radix turns those digits into words, a column at a time. For each column it
+// has a word of minus what the offsets add, a count n, and a word of each of the
+// last n belows.
+type radix []uint64
 
-type column struct {
-	start uint64   // a word of minus what the offsets add
-	words []uint64 // of the last so many belows
-}
+// columns is the number of words that hold any result of so many primes.
+func columns(primes int) int { return primes*FastBits/64 + 1 }
 
-func radixOf(primes []*prime) *radix {
+func radixOf(primes []*prime) radix {
 	kept := &primes[len(primes)-1].radix
 	if r := kept.Load(); r != nil {
-		return r
+		return *r
 	}
-	r := &radix{make([]column, len(primes)*FastBits/64+1)}
-	start := new(big.Int).Lsh(big.NewInt(1), uint(64*len(r.columns)))
+	start := new(big.Int).Lsh(big.NewInt(1), uint(64*columns(len(primes))))
 	for _, p := range primes {
 		start.Sub(start, new(big.Int).Lsh(p.below, FastBits))
-		for w, x := range p.below.Bits() {
-			r.columns[w].words = append(r.columns[w].words, uint64(x))
+	}
+	var r radix
+	for w := range columns(len(primes)) {
+		for len(primes) > 0 && len(primes[0].below.Bits()) <= w {
+			primes = primes[1:]
+		}
+		r = append(r, WordAt(start.Bits(), 64*w), uint64(len(primes)))
+		for _, p := range primes {
+			r = append(r, uint64(p.below.Bits()[w]))
 		}
 	}
-	for w, x := range start.Bits() {
-		r.columns[w].start = uint64(x)
-	}
-	kept.Store(r)
+	kept.Store(&r)
 	return r
 }
 
-// add adds Σ (digitᵢ − digitOffset)·belowᵢ to a word of z for each column, in
-// two's complement.
-func (r *radix) add(z []big.Word, digits []uint64) {
+// add adds Σ residues[i·stride]·belowᵢ to z, which has a word for each column, in
+// two's complement. digits is room for as many as there are primes.
+func (r radix) add(z []big.Word, digits []uint64, residues []float64, stride int) {
+	if _ = residues[(len(digits)-1)*stride]; hasAVX2 {
+		addRadixAMD64((*uint)(&z[0]), len(z), &r[0], digits, &residues[0], stride)
+		return
+	}
+	for i := range digits {
+		digits[i] = uint64(int64(residues[i*stride]) + digitOffset)
+	}
 	var lo, hi, carry uint64
-	z = z[:len(r.columns)]
 	for w := range z {
-		column := &r.columns[w]
 		lo, carry = bits.Add64(hi, uint64(z[w]), 0)
-		hi, _ = bits.Add64(0, 0, carry)
-		lo, carry = bits.Add64(lo, column.start, 0)
-		hi, _ = bits.Add64(hi, 0, carry)
-		words := column.words
-		for i, d := range digits[len(digits)-len(words):][:len(words)] {
+		lo, hi = bits.Add64(lo, r[0], 0)
+		hi += carry
+		words := r[2 : 2+r[1]]
+		for i, d := range digits[len(digits)-len(words):] {
 			h, l := bits.Mul64(d, words[i])
 			lo, carry = bits.Add64(lo, l, 0)
-			hi, _ = bits.Add64(hi, h, carry)
+			hi += h + carry
 		}
-		z[w] = big.Word(lo)
+		z[w], r = big.Word(lo), r[2+len(words):]
 	}
 }

@@ -5,6 +5,9 @@
 package modp
 
 //go:noescape
+func addRadixAMD64(z *uint, n int, table *uint64, digits []uint64, residues *float64, stride int)
+
+//go:noescape
 func forward4AVX2(x []float64, roots []float64, node int, quarter int, p float64, inverse float64)
 
 //go:noescape

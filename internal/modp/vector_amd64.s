@@ -4,6 +4,55 @@
 
 #include "textflag.h"
 
+// func addRadixAMD64(z *uint, n int, table *uint64, digits []uint64, residues *float64, stride int)
+// Requires: AVX
+TEXT ·addRadixAMD64(SB), NOSPLIT, $0-64
+	MOVQ digits_base+24(FP), CX
+	MOVQ digits_len+32(FP), DX
+	MOVQ residues+48(FP), BX
+	MOVQ stride+56(FP), SI
+	MOVQ $0x0002000000000000, DI
+
+digit:
+	VCVTTSD2SIQ (BX), AX
+	ADDQ        DI, AX
+	MOVQ        AX, (CX)
+	ADDQ        $0x08, CX
+	LEAQ        (BX)(SI*8), BX
+	DECQ        DX
+	JNE         digit
+	MOVQ        z+0(FP), BX
+	MOVQ        n+8(FP), SI
+	MOVQ        table+16(FP), DI
+	XORQ        R9, R9
+
+column:
+	MOVQ R9, R8
+	XORQ R9, R9
+	ADDQ (BX), R8
+	ADCQ $0x00, R9
+	ADDQ (DI), R8
+	ADCQ $0x00, R9
+	MOVQ 8(DI), R10
+	LEAQ 16(DI)(R10*8), DI
+	NEGQ R10
+	JEQ  store
+
+product:
+	MOVQ (CX)(R10*8), AX
+	MULQ (DI)(R10*8)
+	ADDQ AX, R8
+	ADCQ DX, R9
+	INCQ R10
+	JNE  product
+
+store:
+	MOVQ R8, (BX)
+	ADDQ $0x08, BX
+	DECQ SI
+	JNE  column
+	RET
+
 // func forward4AVX2(x []float64, roots []float64, node int, quarter int, p float64, inverse float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·forward4AVX2(SB), NOSPLIT, $0-80

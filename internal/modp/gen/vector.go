@@ -164,7 +164,51 @@ func leaves(name string, step butterfly) {
 	finish()
 }
 
+// addRadix is radix.add, of ../primes.go.
+func addRadix() {
+	TEXT("addRadixAMD64", NOSPLIT, "func(z *uint, n int, table *uint64, digits []uint64, residues *float64, stride int)")
+	Pragma("noescape")
+	end, count, residue, stride, offset := base("digits"), Load(Param("digits").Len(), GP64()), param("residues"), param("stride"), GP64()
+	MOVQ(U64(1<<49), offset)
+	Label("digit")
+	VCVTTSD2SIQ(Mem{Base: residue}, reg.RAX)
+	ADDQ(offset, reg.RAX)
+	MOVQ(reg.RAX, Mem{Base: end})
+	ADDQ(U8(8), end)
+	LEAQ(Mem{Base: residue, Index: stride, Scale: 8}, residue)
+	DECQ(count)
+	JNE(LabelRef("digit"))
+
+	z, n, table, lo, hi, i := param("z"), param("n"), param("table"), GP64(), GP64(), GP64()
+	XORQ(hi, hi)
+	Label("column")
+	MOVQ(hi, lo)
+	XORQ(hi, hi)
+	for _, word := range []Mem{{Base: z}, {Base: table}} {
+		ADDQ(word, lo)
+		ADCQ(U8(0), hi)
+	}
+	MOVQ(Mem{Base: table, Disp: 8}, i)
+	LEAQ(Mem{Base: table, Index: i, Scale: 8, Disp: 16}, table)
+	NEGQ(i)
+	JEQ(LabelRef("store"))
+	Label("product")
+	MOVQ(Mem{Base: end, Index: i, Scale: 8}, reg.RAX)
+	MULQ(Mem{Base: table, Index: i, Scale: 8})
+	ADDQ(reg.RAX, lo)
+	ADCQ(reg.RDX, hi)
+	INCQ(i)
+	JNE(LabelRef("product"))
+	Label("store")
+	MOVQ(lo, Mem{Base: z})
+	ADDQ(U8(8), z)
+	DECQ(n)
+	JNE(LabelRef("column"))
+	RET()
+}
+
 func vectorKernels() {
+	addRadix()
 	pass("forward4", modulus.forward)
 	pass("backward4", modulus.backward)
 	leaves("forwardLeaves", func(m modulus, x [4]vec, w, left, right Op) [4]vec { return m.forward(transpose(x), w, left, right) })

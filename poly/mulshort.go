@@ -1,0 +1,125 @@
+package poly
+
+// Two quicker ways to a product whose coefficients all fit a word.
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// maxMergedRows is about the length of the shorter factor at which sorting
+// overtakes mulMerged: see BenchmarkMulMethods.
+const maxMergedRows = 16
+
+// A shortTerms is a term times a list of terms, all of one word.
+type shortTerms struct {
+	exps     []uint64
+	coefs    []int64
+	monomial uint64
+	factor   int64
+}
+
+// mulMerged multiplies the second operand by each term of the first, and adds
+// the results by halves.
+func (w *workspace) mulMerged() *packed {
+	n := w.a.len() * w.b.len()
+	out := newPacked(w.a.layout, n)
+	w.room, w.dense = slices.Grow(w.room[:0], 2*n)[:2*n], slices.Grow(w.dense[:0], 2*n)[:2*n]
+	out.truncate(len(w.mergeRows(0, w.a.len(), out.exps[:n], out.coefs.entries[:n], 0).exps))
+	return out
+}
+
+// mergeRows adds a range of rows into exps and coefs. Their halves go to their own
+// part of the workspace's room, in the first half of it or, if side is 1, the second.
+func (w *workspace) mergeRows(from, to int, exps []uint64, coefs []int64, side int) shortTerms {
+	a, b := &w.a, &w.b
+	if to-from == 1 {
+		return shortTerms{b.exps, b.coefs.entries, a.exps[from], a.coefs.entries[from]}
+	}
+	middle := (from + to) / 2
+	left, right := (side*a.len()+from)*b.len(), (side*a.len()+middle)*b.len()
+	x := w.mergeRows(from, middle, w.room[left:], w.dense[left:], 1-side)
+	y := w.mergeRows(middle, to, w.room[right:], w.dense[right:], 1-side)
+	i, j, k := 0, 0, 0
+	for {
+		if i, j, k = mergeShort(exps, coefs, &x, &y, i, j, k); i == len(x.exps) || j == len(y.exps) {
+			break
+		}
+		i, j = i+1, j+1 // they cancelled
+	}
+	if i == len(x.exps) {
+		x, i = y, j
+	}
+	for ; i < len(x.exps); i, k = i+1, k+1 {
+		exps[k], coefs[k] = x.exps[i]+x.monomial, x.coefs[i]*x.factor
+	}
+	return shortTerms{exps[:k], coefs[:k], 0, 1}
+}
+
+// mergeShort writes the sum of a from term i and b from term j, from place k on,
+// with no branch on their order. It stops at the end of either, or at a sum that
+// is 0 or long.
+func mergeShort(exps []uint64, sums []int64, a, b *shortTerms, i, j, k int) (_, _, _ int) {
+	xs, ys := a.exps, b.exps
+	cs, ds, sums := a.coefs[:len(xs)], b.coefs[:len(ys)], sums[:len(exps)]
+	for uint(i) < uint(len(xs)) && uint(j) < uint(len(ys)) {
+		x, y := xs[i]+a.monomial, ys[j]+b.monomial
+		takeA, takeB := bit(x >= y), bit(y >= x)
+		sum := cs[i]*a.factor&-int64(takeA) + ds[j]*b.factor&-int64(takeB)
+		if sum == 0 || !isInline(sum) {
+			break
+		}
+		exps[k], sums[k] = max(x, y), sum
+		i, j, k = i+takeA, j+takeB, k+1
+	}
+	return i, j, k
+}
+
+// maxLineLen is about the length of the shorter factor at which the transform
+// overtakes mulLine: see BenchmarkMulLine.
+const maxLineLen = 400
+
+// mulLine is the school method for the numerators of dense polynomials in one
+// variable with short coefficients. It returns nil for any others.
+func (w *workspace) mulLine(p, q *packed) *packed {
+	if len(p.vars) != 1 || p.len() < 2 || !slices.Equal(p.vars, q.vars) {
+		return nil
+	}
+	f, g := p.field(0), q.field(0)
+	topP, topQ := f.get(p.exps), g.get(q.exps)
+	m, n := topP-f.get(p.exps[p.len()-1:])+1, topQ-g.get(q.exps[q.len()-1:])+1
+	if m > min(4*p.len(), maxLineLen>>(3*bit(!generated))) || n > 4*q.len() || topP+topQ > MaxExponent {
+		return nil
+	}
+	if x, y := p.coefs.bitLen(), q.coefs.bitLen(); max(x, y) > 31 || x+y+bits.Len(uint(m)) > inlineBits {
+		return nil
+	}
+	length := (m + n - 1 + vectorWords - 1) &^ (vectorWords - 1)
+	w.dense = zeroed(w.dense, 2*m+2*length)
+	z, a, b := w.dense[:length], w.dense[length:length+m], w.dense[length+m:]
+	p.spread(a)
+	q.spread(b[m-1:])
+	convolve(z, a, b)
+	out := newPacked(newLayout(p.vars, topP+topQ), m+n-1)
+	exps, entries, k := out.exps[:m+n-1], out.coefs.entries[:m+n-1], 0
+	step := uint64(1) << (64 - out.width)
+	e := uint64(topP+topQ) * step
+	for _, c := range z[:m+n-1] {
+		exps[k], entries[k] = e, c
+		k, e = k+bit(c != 0), e-step
+	}
+	out.truncate(k)
+	return out
+}
+
+// spread writes the entries of p, in one variable, with the gaps between them.
+func (p *packed) spread(dense []int64) {
+	top, shift := p.exps[0], (64-p.width)&63
+	if int((top-p.exps[p.len()-1])>>shift) < p.len() {
+		copy(dense, p.coefs.entries)
+		return
+	}
+	for i, c := range p.coefs.entries {
+		dense[(top-p.exps[i])>>shift] = c
+	}
+}
