@@ -113,9 +113,23 @@ Definition schedule (R : realFieldType) N (epsilon : nat -> R) :=
 Definition passive_machine (R : realFieldType) N M :=
   @popping_machine R N M (fun c l => c %% N == l)%N false.
 
-(* shared-popping: every copy serves every state, and a failure empties the queues. *)
+(* shared-popping: every copy serves every state, and a failure empties the queues.  To save time,
+   the program lets the states that were just left play first.  The order of play within a tick does
+   not change the law; that is tested, and not proved here. *)
 Definition shared_machine (R : realFieldType) N M :=
   @popping_machine R N M (fun c l => true) true.
+
+(** * random-map with M copies *)
+
+(* Copy c serves state c mod N, and each state keeps its first draw, in a queue of length 1.  With
+   all in, pick a root r; if there is no tree, begin a new round.  "head v q" is q's first item. *)
+Definition map_machine (R : realFieldType) N M : machine R N M [finType of {ffun 'I_N -> 'I_N}] :=
+  Machine (no_queues N) (fun Q x y f =>
+    let Q := arrivals (fun (c : 'I_M) (l : 'I_N) => c %% N == l)%N 1 Q x y in
+    if [exists l, Q l == [::]] then f (inl Q) else
+    average (fun r =>
+      let T := put [ffun v => head v (Q v)] r r in
+      if arborescence r T then f (inr T) else f (inl (no_queues N)))).
 
 (** * two-copy *)
 
@@ -160,6 +174,12 @@ End TwoCopy.
 Definition more_copies := forall (R : archiFieldType) N M (P : kernel R N) cap K epsilon,
   (0 < N <= M)%N -> (0 < cap)%N -> schedule N epsilon -> irreducible P ->
   let S := passive_machine N M cap K epsilon in
+  interruptible S P (weight P) /\ stops S P.
+
+(* With N copies or more, random-map is interruptible and exact, and it stops. *)
+Definition random_map_more_copies := forall (R : archiFieldType) N M (P : kernel R N),
+  (0 < N <= M)%N -> irreducible P ->
+  let S := map_machine R N M in
   interruptible S P (weight P) /\ stops S P.
 
 (* With one copy or more, shared-popping is exact, and it stops.  By Theorem 5.1 it cannot be

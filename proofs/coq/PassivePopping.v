@@ -17,7 +17,7 @@
 From mathcomp Require Import all_ssreflect ssralg ssrnum ring.
 From Polycheck Require Import Statement PaperStatement SamplerStatement OwnStatement.
 From Polycheck Require Import Sums Averages Walks TreeWeights Machines.
-From Polycheck Require Import Popping PoppingStops FinalCards.
+From Polycheck Require Import Queues Popping PoppingStops FinalCards.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
@@ -345,7 +345,7 @@ Proof.
 move=> R N M P cap K epsilon /andP[N_gt0 enough] cap_gt0 is_schedule P_irreducible; split.
   pose owner (c : 'I_M) := Ordinal (ltn_pmod c N_gt0).
   exact: (passive_interruptible cap K (Ordinal N_gt0) owner P_irreducible.1 is_schedule).
-by apply: popping_stops => // v; exists (widen_ord enough v); rewrite modn_small /=.
+by apply: popping_stops => //; apply: all_served.
 Qed.
 
 (** * The sampler of SamplerStatement.v is the case M = N *)
@@ -362,13 +362,8 @@ Lemma popping_runs (R : realFieldType) N cap : (0 < N)%N ->
   runs_as (popping_sampler R N cap) (passive_machine N N cap 30 (eps R N)) id.
 Proof.
 move=> /(eps_schedule R) is_schedule; split=> // -[[a A] Q] x y f g fg; rewrite reactE //=.
-set Q' := [ffun l => if _ && _ then _ else _].
-have -> : arrivals (fun c l : 'I_N => c %% N == l)%N cap Q x y = Q'.
-  apply/ffunP => l; rewrite !ffunE (@eq_filter _ _ (fun c => (x l == l) && (c == l))) => [|c].
-    case: (x l == l); rewrite /= ?filter_pred0 ?cats0 // filter_pred1_uniq ?enum_uniq ?mem_enum //=.
-    by rewrite -subn_gt0; case: (cap - _)%N => [|k]; rewrite ?cats0 ?cats1.
-  by rewrite modn_small // val_eqE; case: (eqVneq c l) => [->|]; rewrite ?andbF.
-apply: (avg_eq (averaging_plays false is_schedule _ _)) => -[[a' A'] Q''].
+rewrite own_arrivals.
+apply: (avg_eq (averaging_plays false is_schedule _ _)) => -[[a' A'] Q'].
 by rewrite fg /finish /complete /=; case: ifP.
 Qed.
 

@@ -1,18 +1,16 @@
 (* Cycle popping on queues (OwnStatement.popping_machine), taken apart into named steps.
 
-   A tick lets the copies move one at a time, each offering its step to a queue; then the states
-   play; then the machine looks for a tree.  A draw together with its coin is a "card".  This file
-   holds what the proofs of termination (PoppingStops.v) and of exactness (PassivePopping.v and
-   SharedPopping.v) have in common. *)
+   In a tick the draws arrive (Queues.v); then the states play; then the machine looks for a tree.
+   A draw together with its coin is a "card".  This file holds what the proofs of termination
+   (PoppingStops.v) and of exactness (PassivePopping.v and SharedPopping.v) have in common. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
 From Polycheck Require Import Statement PaperStatement SamplerStatement OwnStatement.
-From Polycheck Require Import Sums Averages Walks TreeWeights Machines.
+From Polycheck Require Import Sums Averages Walks TreeWeights Machines Queues.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
 Notation arrows N := {ffun 'I_N -> option 'I_N}.
-Notation queues N := {ffun 'I_N -> seq 'I_N}.
 
 Arguments play_card : simpl never.
 
@@ -97,59 +95,6 @@ move=> tree; rewrite (bigD1 r) //= /card_chance (is_root _ tree) eqxx (weightE P
 rewrite -[N in N.-1]card_ord -(cardC1 r) -prodr_const -big_split; congr (_ * _).
 by apply: eq_bigr => v; rewrite (is_root _ tree) => /negPf->.
 Qed.
-
-(** * The draws arrive *)
-
-Section Arrivals.
-Variables (R : realFieldType) (N M : nat) (serves : 'I_M -> 'I_N -> bool) (cap : nat).
-Variable P : kernel R N.
-
-Definition push (wanted : bool) (q : seq 'I_N) v :=
-  if wanted && (size q < cap)%N then rcons q v else q.
-
-(* Copy c steps from u to v. *)
-Definition offer (Q : queues N) c u v := put Q u (push (serves c u) (Q u) v).
-
-(* The mean of F(queues, copies) after the copies in the list cs have moved, one at a time. *)
-Fixpoint move_copies cs (F : queues N -> joint N M -> R) Q (x : joint N M) :=
-  if cs is c :: cs then \sum_v P (x c) v * move_copies cs F (offer Q c (x c) v) (put x c v)
-  else F Q x.
-
-Let arrivals_of cs (Q : queues N) (x y : joint N M) : queues N :=
-  [ffun l => Q l ++ take (cap - size (Q l)) [seq y c | c <- cs & (x c == l) && serves c l]].
-
-Lemma first_arrival c cs Q x y : c \notin cs ->
-  arrivals_of (c :: cs) Q x y = arrivals_of cs (offer Q c (x c) (y c)) (put x c (y c)) y.
-Proof.
-move=> first; apply/ffunP => l; rewrite [LHS]ffunE [RHS]ffunE.
-rewrite (@eq_in_filter _ _ (fun d => (x d == l) && serves d l) cs); last first.
-  by move=> d; rewrite putE; case: (eqVneq d c) first => // -> /negPf->.
-rewrite /= putE /push; case: (eqVneq l (x c)) => //= ->; case: serves => //=.
-case: ltnP => [room|/eqP->]; last by rewrite !take0.
-by rewrite -(subnSK room) size_rcons cat_rcons.
-Qed.
-
-Lemma one_at_a_time F Q x :
-  \sum_y joint_step (fun=> P) x y * F (arrivals serves cap Q x y) y = move_copies (enum 'I_M) F Q x.
-Proof.
-pose chance (cs : seq 'I_M) (x y : joint N M) :=
-  \prod_c if c \in cs then P (x c) (y c) else (y c == x c)%:R.
-suff /(_ _ (enum_uniq 'I_M))<- : forall cs, uniq cs -> forall Q x,
-    \sum_y chance cs x y * F (arrivals_of cs Q x y) y = move_copies cs F Q x.
-  by apply: eq_bigr => y _; congr (_ * _); apply: eq_bigr => c _; rewrite mem_enum.
-elim=> {Q x} [_|c cs IH /= /andP[first /IH {}IH]] Q x.
-  rewrite /= -(sum_dirac x (F Q)); apply: eq_bigr => y _; rewrite natr_ffun_eq.
-  by congr (_ * F _ _); apply/ffunP => l; rewrite ffunE cats0.
-under [RHS]eq_bigr do rewrite -IH mulr_sumr.
-rewrite exchange_big; apply: eq_bigr => y _ /=.
-rewrite [RHS](bigD1 (y c)) //= [X in _ + X]big1 => [|v other]; last first.
-  by rewrite /chance (bigD1 c) //= (negPf first) put_at eq_sym (negPf other) !mul0r mulr0.
-rewrite addr0 mulrA first_arrival //; congr (_ * _).
-rewrite /chance (bigD1 c) // [in RHS](bigD1 c) //= mem_head (negPf first) put_at eqxx mul1r.
-by congr (_ * _); apply: eq_bigr => d /negPf dc; rewrite inE putE dc.
-Qed.
-
-End Arrivals.
 
 (** * The states play *)
 

@@ -15,7 +15,7 @@
    and since the arrows never hold a cycle or two roots, they form a tree. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
 From Polycheck Require Import Statement PaperStatement SamplerStatement OwnStatement.
-From Polycheck Require Import Sums TreeTheorem Averages Walks TreeWeights Machines Popping.
+From Polycheck Require Import Sums TreeTheorem Averages Walks TreeWeights Machines Queues Popping.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
@@ -126,22 +126,19 @@ Implicit Types (m : table N K) (A : arrows N) (x y : joint N M).
 
 (** * The memories that occur *)
 
-Definition valid m := forest m.1.2 && [forall v, size (m.2 v) <= cap]%N.
+Definition valid m := forest m.1.2 && short cap m.2.
 
 Lemma valid_cards i j q a A Q : valid (a, A, Q) -> A i = None -> Q i = j :: q ->
   valid (after_root flush i a A (put Q i q)) /\ valid (a, with_arrow i j A, put Q i q).
 Proof.
-case/andP => /= is_forest /forallP short bare Qi; rewrite /valid /= forest_root // forest_arrow //.
-have shorter : [forall v, size (put Q i q v) <= cap]%N.
-  by apply/forallP => v; rewrite putE; case: ifP => // _; have := short i; rewrite Qi => /ltnW.
-by split=> //; case: ifP => // _; apply/forallP => v; rewrite ffunE.
+case/andP => /= is_forest /forallP fits bare Qi; rewrite /valid /= forest_root // forest_arrow //.
+have shorter : short cap (put Q i q).
+  by apply/forallP => v; rewrite putE; case: ifP => // _; have := fits i; rewrite Qi => /ltnW.
+by split=> //; case: ifP; rewrite ?short_empty.
 Qed.
 
 Lemma valid_arrive m x y : valid m -> valid (arrive m x y).
-Proof.
-case/andP => is_forest /forallP short; rewrite /valid is_forest; apply/forallP => v.
-by rewrite ffunE size_cat -leq_subRL // size_take; case: ltnP.
-Qed.
+Proof. by rewrite /valid => /andP[-> /short_arrivals]; apply. Qed.
 
 Lemma valid_plays l m : valid m -> surely (fun f => foldr play f l m) valid.
 Proof.
@@ -175,7 +172,7 @@ Proof. by move/lexicographic; apply; rewrite (leq_trans (max_card _)) ?card_ord.
 Lemma root_gains i A m a Q :
   valid m -> m.1.2 i = Some i -> the_root A = None -> (cost m < cost (a, A, Q))%N.
 Proof.
-case/andP=> _ /forallP short root none; apply: cost_astray; rewrite /astray /= none /the_root.
+case/andP=> _ /forallP fits root none; apply: cost_astray; rewrite /astray /= none /the_root.
 case: pickP => [r _|/(_ i)]; last by rewrite root eqxx.
 have below v : (astray_at (Some r) v (m.1.2 v) (m.2 v) < cap.+2)%N.
   rewrite ltnS -[cap.+1]add1n leq_add ?(leq_trans (count_size _ _)) //.
@@ -250,51 +247,26 @@ Qed.
 
 (** * Each tick makes progress, or changes nothing *)
 
-Definition room m := (\sum_v (cap - size (m.2 v)))%N.
-Definition potential m := (cost m * (\sum_(v < N) cap).+1 + room m)%N.
+Definition potential m := (cost m * (\sum_(v < N) cap).+1 + room cap m.2)%N.
 
-(* The next step of copy c would join a queue, unless another copy's fills it first. *)
-Definition heard m x c := serves c (x c) && (size (m.2 (x c)) < cap)%N.
-
-Lemma arrive_cost m x y :
-  (forall c, heard m x c -> y c = guide_for m (x c)) -> cost (arrive m x y) = cost m.
+Lemma arrive_cost m x y : guided serves cap (guide_for m) m.2 x y -> cost (arrive m x y) = cost m.
 Proof.
-move=> guided; congr (_ * _ + _)%N; apply: eq_bigr => v _ /=; move: guided.
-rewrite /guide_for; case: the_root => //= r guided; rewrite ffunE count_cat addnA -[RHS]addn0.
-congr (_ + _)%N; have [has_room|/eqP->] := ltnP (size (m.2 v)) cap; last by rewrite take0.
-apply/eqP; rewrite eqn0Ngt -has_count; apply/hasPn => _ /mem_take/mapP[c + ->].
-by rewrite mem_filter => /andP[/andP[/eqP xc served] _]; rewrite /= guided /heard xc ?served ?eqxx.
+move=> follows; congr (_ * _ + _)%N; apply: eq_bigr => v _ /=; move: follows.
+by rewrite /guide_for; case: the_root => //= r /guided_arrivals->.
 Qed.
 
-Lemma arrive_room m x y :
-  (room (arrive m x y) < room m)%N \/ arrive m x y = m /\ forall c, ~~ heard m x c.
-Proof.
-pose new v := take (cap - size (m.2 v)) [seq y c | c <- enum 'I_M & (x c == v) && serves c v].
-have [v some|none] := pickP (fun v => 0 < size (new v))%N; [left | right].
-  apply: (sum_ltn (i := v)) => [u|]; rewrite /= ffunE size_cat subnDA ?leq_subr // ltn_subrL some.
-  by move: some; rewrite /new; case: (cap - _)%N; rewrite ?take0.
-have nothing v : new v = [::] by case: (new v) (none v).
-split=> [|c].
-  by rewrite [RHS]surjective_pairing; congr (_, _); apply/ffunP => v;
-    rewrite ffunE /= -/(new v) nothing cats0.
-apply/andP => -[served /subnSK has_room]; move: (nothing (x c)); rewrite /new -has_room.
-have : c \in [seq d <- enum 'I_M | (x d == x c) && serves d (x c)].
-  by rewrite mem_filter eqxx served mem_enum.
-by case: (filter _ _).
-Qed.
-
-Lemma tick_gains m x y : valid m -> (forall c, heard m x c -> y c = guide_for m (x c)) ->
+Lemma tick_gains m x y : valid m -> guided serves cap (guide_for m) m.2 x y ->
   exists m', [/\ possible (@react _ _ _ _ S m x y) (finish m'), valid m'
     & (potential m' < potential m)%N \/
-      [/\ m' = m, all (idle m) (turns N cap) & forall c, ~~ heard m x c]].
+      [/\ m' = m, all (idle m) (turns N cap) & forall c, ~~ heard serves cap m.2 x c]].
 Proof.
 move=> /(valid_arrive x y)/(plays_gain (turns N cap))[m' [played valid' gain]] /arrive_cost same.
 exists m'; split=> //; first by move=> f f_ge0 f_gt0; rewrite reactE //; apply: played.
 case: gain => [|[-> all_idle]].
   by rewrite same => /lexicographic less; left; apply/less/leq_sum => v _; apply: leq_subr.
-case: (arrive_room m x y) => [less|[unchanged unheard]]; last by right; split;
-  rewrite // -unchanged.
-by left; rewrite /potential same ltn_add2l.
+case: (arrivals_room serves cap m.2 x y) => [less|[unchanged unheard]].
+  by left; rewrite /potential same ltn_add2l.
+by right; rewrite unchanged -surjective_pairing in all_idle *.
 Qed.
 
 (** * The run that stops *)
@@ -302,34 +274,24 @@ Qed.
 Variable P : kernel R N.
 Hypothesis P_irreducible : irreducible P.
 Hypothesis D_possible : forall r v, 0 < P v (D r v).
-Hypotheses (cap_gt0 : (0 < cap)%N) (all_served : forall v, exists c, serves c v).
+Hypotheses (cap_gt0 : (0 < cap)%N) (each_served : forall v, exists c, serves c v).
 
 Theorem popping_can_stop m x : valid m -> ~~ complete m.1.2 -> @can_stop _ _ _ _ S P m x.
 Proof.
 have via := can_stop_via P_irreducible.1 (popping_honest (serves := serves) (flush := flush)
   (cap := cap) (K := K) is_schedule).
 have [n] := ubnP (potential m); elim: n m x => // n IH m x below is_valid open.
-have [v bare] := forest_open s (andP is_valid).1 open; have [c served] := all_served v.
+have [v bare] := forest_open s (andP is_valid).1 open; have [c served] := each_served v.
 have v_plays : v \in turns N cap.
   apply/flattenP; exists (enum 'I_N); rewrite ?mem_enum // mem_nseq muln_gt0 cap_gt0 eqxx.
   by rewrite (leq_ltn_trans _ (ltn_ord s)).
-(* Copy c is the walker, and route is its way to v. *)
-have /connectP[route] := P_irreducible.2 (x c) v.
-have [k] := ubnP (size route); elim: k route x => // k IHk route x short is_path arrives.
-pose y : joint N M := [ffun d =>
-  if (d == c) && ~~ heard m x c then head (guide_for m (x c)) route else guide_for m (x d)].
-have steps d : 0 < P (x d) (y d).
-  rewrite ffunE; case: andP => [[/eqP-> _]|_]; last exact: D_possible.
-  by case: (route) is_path => [_|u rest /andP[]] //; apply: D_possible.
-have [|m' [next valid' gain]] := @tick_gains m x y is_valid.
-  by move=> d; rewrite ffunE; case: eqP => // -> ->.
-apply: via steps next _; rewrite /finish; case: ifPn => // open'.
-case: gain => [less|[-> /allP/(_ v v_plays) v_idle /(_ c) unheard]].
+move: x; apply: (@wait_for_draw _ _ _ serves cap P _ (guide_for m) m.2 c v) => // [u|x y steps].
+  exact: D_possible.
+case/(tick_gains is_valid)=> m' [next valid' [less|[same /allP/(_ v v_plays) v_idle unheard]]].
+  left; apply: via steps next _; rewrite /finish; case: ifPn => //.
   by apply: IH => //; apply: leq_trans less _.
-have walked : y c = head (guide_for m (x c)) route by rewrite ffunE eqxx unheard.
-clearbody y; case: route short is_path arrives walked => [_ _ /= at_v|u rest short].
-  by move: v_idle unheard; rewrite /idle /heard -at_v bare served /= => /eqP->; rewrite cap_gt0.
-by case/andP=> _ is_path arrives walked; apply: (IHk rest); rewrite ?walked.
+right; split=> // [|later]; first by move: v_idle; rewrite /idle bare /= => /eqP->.
+by apply: via steps next _; rewrite same /finish (negPf open).
 Qed.
 
 End Stops.
@@ -339,18 +301,16 @@ Theorem popping_stops (R : archiFieldType) N M (serves : 'I_M -> 'I_N -> bool) f
   (0 < N)%N -> (0 < cap)%N -> schedule N epsilon -> irreducible P ->
   (forall v, exists c, serves c v) -> stops (popping_machine serves flush cap K epsilon) P.
 Proof.
-move=> N_gt0 cap_gt0 is_schedule P_irreducible all_served; pose s := Ordinal N_gt0.
+move=> N_gt0 cap_gt0 is_schedule P_irreducible each_served; pose s := Ordinal N_gt0.
 set S := popping_machine _ _ _ _ _; pose good (m : store S) := valid cap m && ~~ complete m.1.2.
 pose listed (m : 'I_K.+1 * arrows N * {ffun 'I_N -> cap.-bseq 'I_N}) : store S :=
-  (m.1, [ffun v => val (m.2 v)]).
+  (m.1, list_queues m.2).
 apply: (@finite_stops _ _ _ _ S P P_irreducible.1 _ good _ listed); first exact: popping_honest.
-- rewrite /good /valid forest_empty (empty_incomplete s) andbT.
-  by apply/forallP => v; rewrite ffunE.
+- by rewrite /good /valid forest_empty short_empty (empty_incomplete s).
 - move=> m x y /andP[/(valid_arrive serves x y) is_valid _] f g fg; rewrite !reactE //.
   apply: (valid_plays flush is_schedule _ is_valid) => m' valid'; apply: fg.
   by rewrite /finish /good; case: ifP => // ->; rewrite valid'.
-- move=> [rest Q] /andP[/andP[_ /forallP short] _]; exists (rest, [ffun v => Bseq (short v)]).
-  by congr (_, _); apply/ffunP => v; rewrite !ffunE.
+- by move=> [rest Q] /andP[/andP[_ /short_listed[Q' /= ->]] _]; exists (rest, Q').
 - move=> m x /andP[]; have /fin_all_exists[D guides] := guide P_irreducible.
   by apply: (popping_can_stop flush s is_schedule (D := D)) => // r; case: (guides r).
 Qed.

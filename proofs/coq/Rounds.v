@@ -1,4 +1,4 @@
-(* Samplers that work in rounds, as random-map and two-copy do.
+(* Samplers that work in rounds, as two-copy does.
 
    In a round each copy waits for a visit to its own home state, and then its next L steps are
    recorded.  When all records are whole, a uniform coin and the records decide whether to stop,

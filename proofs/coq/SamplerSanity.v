@@ -4,7 +4,7 @@
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
 From Polycheck Require Import Statement PaperStatement SamplerStatement OwnStatement.
 From Polycheck Require Import Sums Chains AsStated Averages Walks TreeWeights Machines.
-From Polycheck Require Import Windows Theorem44 Rounds RandomMap TwoCopy.
+From Polycheck Require Import Windows Theorem44 Rounds Queues RandomMap TwoCopy.
 From Polycheck Require Import Popping PoppingStops PassivePopping SharedPopping EnoughCopies.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -20,18 +20,18 @@ Proof.
 have N_gt0 : (0 < N)%N by apply: leq_ltn_trans (ltn_ord s).
 split; [exact: (windows_honest tt) | exact: (windows_honest (some_times s)) | |].
   move=> A x y /=; case: existsP => _; first exact: averaging_certain.
-  by apply: (averaging_then (averaging_uniform R s)) => r; case: arborescence;
-    apply: averaging_certain.
+  apply: (averaging_then (averaging_uniform R s)) => r.
+  by case: arborescence; apply: averaging_certain.
 have S_honest : honest (passive_machine N N cap 30 (eps R N)) by apply/popping_honest/eps_schedule.
 move=> m x y; apply: averaging_eq (S_honest m x y) => f.
 by apply: (popping_runs R cap N_gt0).2 => -[].
 Qed.
 
 Lemma machines_are_honest R N M (s : 'I_N) cap K epsilon doublings : schedule N epsilon ->
-  [/\ honest (@passive_machine R N M cap K epsilon), honest (@shared_machine R N M cap K epsilon)
-    & honest (two_copy_machine R s doublings)].
+  [/\ honest (@passive_machine R N M cap K epsilon), honest (@shared_machine R N M cap K epsilon),
+      honest (map_machine R N M) & honest (two_copy_machine R s doublings)].
 Proof.
-move=> is_schedule; split; try exact: popping_honest.
+move=> is_schedule; split; [exact: popping_honest.. | exact: map_honest |].
 exact: (@rounds_honest R N 2 _ _ _ s (fun=> s) (trial_length N) (two_wins s) (fun j _ => j)).
 Qed.
 

@@ -19,7 +19,7 @@
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
 From Polycheck Require Import Statement PaperStatement SamplerStatement OwnStatement.
 From Polycheck Require Import Sums TreeTheorem Averages Walks TreeWeights Machines.
-From Polycheck Require Import Popping PoppingStops Piles.
+From Polycheck Require Import Queues Popping PoppingStops Piles.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.

@@ -339,6 +339,22 @@ func (p poppingRules) playCard(i int, f func(table) chances[outcome[table]], m t
 	return mix(p.epsilon(a), f(asRoot), f(asArrow))
 }
 
+// mapMachine takes its arrivals from p; in Coq they are those of passiveRules(n, 1).
+func mapMachine(p poppingRules) coqModel {
+	return machine[queues]{queues{}, func(Q queues, x, y seq) chances[outcome[queues]] {
+		Q = p.arrivals(Q, x, y)
+		if exists(p.n, func(l int) bool { return Q[l] == "" }) {
+			return certain(outcome[queues]{inl: Q})
+		}
+		return average(p.n, func(r int) outcome[queues] {
+			if tree := ffun(p.n, func(v int) int { return Q[v].at(0) }).put(r, r); arborescence(r, tree) {
+				return outcome[queues]{inr: tree}
+			}
+			return outcome[queues]{inl: queues{}}
+		})
+	}}
+}
+
 func (p poppingRules) machine(arrive func(Q queues, x, y seq) queues) coqModel {
 	f := func(m table) chances[outcome[table]] { // finish
 		if !m.A.has(noArrow) && exists(p.n, func(r int) bool { return arborescence(r, m.A) }) {
@@ -452,6 +468,8 @@ func TestCoqModelsHaveTheLawsOfTheSamplers(t *testing.T) {
 		{"crank-fill-4.3", sparse, []int{0, 2, 0}, 0, 9, algorithm43(3, 9), nil},
 		{"random-map", two, []int{1, 0}, 0, 8, randomMapSampler(2, 2), randomMapSampler(2, 1)},
 		{"random-map", three, []int{0, 0, 0}, 0, 3, randomMapSampler(3, 3), nil},
+		{"random-map", two, []int{1, 0, 0}, 0, 5, mapMachine(passiveRules(2, 1)), mapMachine(sharedRules(2, 1))},
+		{"random-map", path, []int{0, 2, 1, 0}, 0, 4, mapMachine(passiveRules(3, 1)), nil},
 		{"passive-popping", two, []int{0, 0}, 1, 7, poppingSampler(2, 1), poppingSampler(2, 2)},
 		{"passive-popping", two, []int{1, 0}, 2, 6, poppingSampler(2, 2), changed(passiveRules(2, 2), flip)},
 		{"passive-popping", three, []int{0, 1, 0}, 1, 3, poppingSampler(3, 1), nil},
@@ -469,11 +487,7 @@ func TestCoqModelsHaveTheLawsOfTheSamplers(t *testing.T) {
 		{"two-copy", path, []int{2, 0}, 0, 11, twoCopyMachine(3, 36), nil},
 	} {
 		t.Run(fmt.Sprint(tc.name, " N=", tc.chain.N(), " from ", tc.start), func(t *testing.T) {
-			options := sampling.Options{Queue: tc.queue}
-			if tc.queue > 0 {
-				options.Copies = len(tc.start)
-			}
-			s := sampler(t, tc.name, tc.chain.N(), options)
+			s := sampler(t, tc.name, tc.chain.N(), sampling.Options{Copies: len(tc.start), Queue: tc.queue})
 			want := auditedLaw(t, s, tc.chain, audit.Config{Horizon: tc.horizon, Start: tc.start}).text()
 			require.GreaterOrEqual(t, len(want), tc.chain.N(), "the horizon is too near to show anything")
 			x := ffun(len(tc.start), func(c int) int { return tc.start[c] })
