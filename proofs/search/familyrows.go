@@ -21,7 +21,7 @@ func (m *familyModel) climb(ctx context.Context, opt Options) (Answer, error) {
 		for j, x := range pi {
 			rule = append(rule, m.stop(product{}, 0, j, x))
 		}
-		return m.Problem.possible(rule), nil
+		return m.possible(rule), nil
 	}
 	type cell struct{ copies, horizon int }
 	cells := []cell{{m.Copies, m.Horizon}}
@@ -180,7 +180,7 @@ func (s *familySystem) decide(ctx context.Context) (Answer, error) {
 			for u, x := range y {
 				rule = append(rule, s.stop(s.products[u%len(s.products)], s.horizon, u/len(s.products), x))
 			}
-			answer := s.Problem.possible(rule)
+			answer := s.possible(rule)
 			if slices.ContainsFunc(answer.Rule, func(stop Stop) bool { return len(stop.Weight.RatString()) > maxDigits }) {
 				return Answer{}, fmt.Errorf("%w: a rule was found, but its weights have over %d digits, too many to verify", errBudget, maxDigits)
 			}

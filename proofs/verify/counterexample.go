@@ -95,7 +95,8 @@ func (c *checker) nearbyChains(draw func() int64) ([][][]big.Int, map[string]*bi
 	for n := range uint(16) {
 		moved := make([]*big.Rat, len(values))
 		for v, x := range values {
-			moved[v] = new(big.Rat).SetFrac(big.NewInt(draw()-draw()), new(big.Int).Lsh(x.Denom(), n*n))
+			up, down := draw(), draw()
+			moved[v] = new(big.Rat).SetFrac(big.NewInt(up-down), new(big.Int).Lsh(x.Denom(), n*n))
 			moved[v].Add(moved[v], x)
 		}
 		if c.outside(moved) < 0 {

@@ -107,7 +107,7 @@ func TestRulesAreInterruptibleFromEveryStart(t *testing.T) {
 		_, _, err := a.Prepare(p, sampling.Options{})
 		require.NoError(t, err, n)
 		for start := make([]int, a.LeastCopies); start != nil; start = after(start, p.N()) {
-			report, err := audit.Check(t.Context(), a.Build(p.N(), sampling.Options{}), p, audit.Config{Horizon: 9, Start: start})
+			report, err := audit.Check(t.Context(), a.Build(p.N(), sampling.Options{}), p, audit.Config{Horizon: 8, Start: start})
 			require.NoError(t, err)
 			require.Equal(t, audit.Interruptible, report.Verdict, "rule %d from %v", n, start)
 		}

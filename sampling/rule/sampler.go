@@ -61,6 +61,7 @@ func newSampler(r *verify.Rule) *sampler {
 }
 
 func (s *sampler) Size() int                   { return fixedSize }
+func (s *sampler) States() int                 { return len(s.phase) }
 func (s *sampler) Copies() int                 { return len(s.start) }
 func (s *sampler) State(m sampling.Memory) int { return m[1] }
 

@@ -35,7 +35,8 @@ is, with the time, the rule's law and π, and exit with status 1.
 A rule lists its stops. Each has a path for every copy, from time 0 on,
 an output, and the chance of stopping with that output given those paths:
 
-  {"format":"polycheck-rule","version":1,"states":2,"copies":2,"class":"general",
+  {"format":"polycheck-rule","version":1,"states":2,"copies":2,
+   "class":"general",
    "stops":[{"paths":[[1,2,1],[1,1,1]],"output":1,"weight":"1"},
             {"paths":[[1,1,2],[1,1,2]],"output":2,"weight":"1"}]}`,
 		Example: `  polycheck search 3 --copies 2 --horizon 6 -o none.json
