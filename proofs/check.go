@@ -1,9 +1,3 @@
-// Package proofs holds the proofs of Crank and Fill, "Interruptible Exact
-// Sampling in the Passive Case" (2002), as data for the kernel to judge.
-//
-// There is a file for each result. It builds the result's claims at a given N
-// and proposes their witnesses, and it decides nothing: every verdict comes from
-// package kernel. Equation numbers and names are the paper's.
 package proofs
 
 import (
@@ -51,6 +45,7 @@ type Report struct {
 	N, Copies int
 	Steps     []kernel.Verdict // those asked for, each after what it uses
 	all       []kernel.Verdict
+	claims    map[string]poly.Expr
 }
 
 // Holds reports whether every step holds.
@@ -71,6 +66,26 @@ func (r *Report) Verdict(id string) kernel.Verdict {
 	return kernel.Verdict{}
 }
 
+// Coq names the statements of package coq that prove a step for every N. There are
+// none for a part, nor for a step whose formula was replaced by a claim.
+func (r *Report) Coq(id string) []string {
+	result, _ := Lookup(id)
+	if _, claimed := r.claims[id]; claimed || result.ID != id {
+		return nil
+	}
+	return result.Coq
+}
+
+// Best returns the verdict that reaches a step's statement with least taken on
+// trust. That is its own, except that the short proof of Theorem 5.1, if it was
+// run and holds, does without unique factorisation.
+func (r *Report) Best(id string) kernel.Verdict {
+	if short := r.Verdict("short-proof"); id == "thm-5.1" && short.Status().Holds() {
+		return short
+	}
+	return r.Verdict(id)
+}
+
 // Check builds the steps at opts.N and has the kernel judge them. A false step
 // is in the report; it is not an error.
 func Check(ctx context.Context, opts Options) (*Report, error) {
@@ -83,7 +98,7 @@ func Check(ctx context.Context, opts Options) (*Report, error) {
 		return nil, err
 	}
 	plan := withDependencies(asked)
-	report := &Report{N: s.n, Copies: s.copies}
+	report := &Report{N: s.n, Copies: s.copies, claims: opts.Claims}
 	var ledger kernel.Ledger
 	for done, result := range plan {
 		opts.Progress.Report(int64(done), int64(len(plan)), result.ID)
@@ -119,7 +134,7 @@ func (opts Options) asked() ([]string, error) {
 			return nil, fmt.Errorf("%w: there is no step %q; the steps are %s", ErrOptions, id, strings.Join(ids, ", "))
 		}
 		if !opts.AsPrinted && slices.ContainsFunc(Slips(), func(slip Slip) bool { return slip.Step == id }) {
-			return nil, fmt.Errorf("%w: %s is the paper's own wording, which is tried only with --as-printed", ErrOptions, id)
+			return nil, job.Advise("%w: %s is the paper's own wording, which is tried only with %v", ErrOptions, id, job.Option{Name: "AsPrinted"})
 		}
 		asked = append(asked, result.ID)
 	}

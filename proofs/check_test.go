@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/polycheck/polycheck/poly"
+	"github.com/polycheck/polycheck/proofs/coq"
 	"github.com/polycheck/polycheck/proofs/kernel"
 )
 
@@ -60,6 +61,26 @@ func TestTheoremsInheritWhatIsWeaker(t *testing.T) {
 	assert.Equal(t, []string{"factorisation", "matrix-tree", "prop-A.1", "tree-theorem"}, large.Verdict("thm-5.1").RestsOn())
 	assert.Equal(t, []string{"prop-A.1", "tree-theorem"}, large.Verdict("short-proof").RestsOn())
 	assert.Empty(t, large.Verdict("eq-5.5").RestsOn())
+}
+
+func TestTheShortProofSparesTheorem51Factorisation(t *testing.T) {
+	assert.Equal(t, []string{"prop-A.1"}, check(t, Options{N: 3, Only: []string{"thm-5.1", "short-proof"}}).Best("thm-5.1").RestsOn())
+	assert.Contains(t, check(t, Options{N: 3, Only: []string{"thm-5.1"}}).Best("thm-5.1").RestsOn(), "factorisation", "it was not run")
+}
+
+func TestEachStepNamesAStatementInCoq(t *testing.T) {
+	for _, result := range Results() {
+		assert.Equal(t, result.ID == "factorisation", len(result.Coq) == 0, result.ID)
+		for _, name := range result.Coq {
+			statement, found := coq.Lookup(name)
+			assert.True(t, found, "%s names %s", result.ID, name)
+			assert.Contains(t, statement.Text, "Definition "+name+" :=", "a statement has no arguments")
+		}
+	}
+	report := check(t, Options{N: 2, Only: []string{"eq-5.13"}, Claims: map[string]poly.Expr{"eq-5.12": formula("beta")}})
+	assert.Equal(t, []string{"eq_5_13"}, report.Coq("eq-5.13"))
+	assert.Empty(t, report.Coq("eq-5.12"), "the claim holds at N = 2 only")
+	assert.Empty(t, report.Coq("lemma-A.2/base"))
 }
 
 func TestTheProofsBreakAtNCopies(t *testing.T) {
@@ -163,6 +184,7 @@ func TestBadOptions(t *testing.T) {
 	} {
 		_, err := Check(t.Context(), opts)
 		assert.ErrorIs(t, err, ErrOptions, name)
+		assert.NotContains(t, err.Error(), "--", "a library has no flags")
 	}
 }
 

@@ -15,6 +15,9 @@ type Result struct {
 	Title string
 	Uses  []string
 	Parts []string // the names that may follow "ID/"
+	// Coq names the statements of package coq that say the same for every N. Only
+	// unique factorisation has none, since the proofs there do without it.
+	Coq []string
 
 	build func(context.Context, *setting) (kernel.Step, error)
 }
@@ -23,27 +26,27 @@ type Result struct {
 func Results() []Result {
 	list := strings.Fields
 	return []Result{
-		{"matrix-tree", "The matrix-tree theorem", nil, nil, matrixTree},
-		{"tree-theorem", "The Markov chain tree theorem", nil, nil, treeTheorem},
-		{"factorisation", "Unique factorisation of polynomials", nil, nil, direct(uniqueFactorisation)},
-		{"prop-A.1", "Proposition A.1", nil, list("degree point"), propositionA1},
-		{"lemma-A.2", "Lemma A.2", list("matrix-tree factorisation"), list("start A.2 base induction pairs expanded as-printed"), lemmaA2},
-		{"eq-5.4", "Equation (5.4)", list("tree-theorem"), nil, direct(equation54)},
-		{"eq-5.5", "Inequality (5.5)", nil, nil, direct(equation55)},
-		{"eq-5.9", "Equation (5.9)", list("eq-5.4 prop-A.1 lemma-A.2 factorisation"), nil, direct(equation59)},
-		{"eq-5.10", "Equation (5.10)", nil, nil, direct(equation510)},
-		{"eq-5.12", "Equation (5.12)", list("matrix-tree"), nil, equation512},
-		{"eq-5.13", "Equation (5.13)", list("matrix-tree"), nil, equation513},
-		{"lemma-5.2", "Lemma 5.2", list("eq-5.9 eq-5.10 eq-5.12 eq-5.13"), list("5.15 5.16 5.18 5.19 5.14"), direct(lemma52)},
-		{"lemma-5.3", "Lemma 5.3", list("eq-5.5 lemma-5.2"), nil, direct(lemma53)},
-		{"thm-5.1", "Theorem 5.1", list("eq-5.5 lemma-5.2 lemma-5.3"), nil, direct(theorem51)},
-		{"short-proof", "A short proof of Theorem 5.1", list("eq-5.4 eq-5.5 prop-A.1"), list("lightest contradiction"), shortProof},
-		{"thm-6.1", "Theorem 6.1", list("prop-A.1"), list("family rho counts one-copy lifting as-printed"), direct(theorem61)},
-		{"remark-6.2", "Remark 6.2", list("thm-6.1"), list("a b"), direct(remark62)},
-		{"remark-4.6", "Remark 4.6", list("eq-5.4 prop-A.1"), nil, direct(remark46)},
-		{"thm-4.2", "Theorem 4.2", nil, list("window second-window as-printed-time as-printed-rate"), theorem42},
-		{"thm-4.4", "Theorem 4.4", nil, nil, theorem44},
-		{"two-copies", "Two copies of a reversible chain", list("remark-6.2"), list("rule trial"), twoCopies},
+		{"matrix-tree", "The matrix-tree theorem", nil, nil, list("matrix_tree"), matrixTree},
+		{"tree-theorem", "The Markov chain tree theorem", nil, nil, list("tree_theorem tree_formula"), treeTheorem},
+		{"factorisation", "Unique factorisation of polynomials", nil, nil, nil, direct(uniqueFactorisation)},
+		{"prop-A.1", "Proposition A.1", nil, list("degree point"), list("proposition_A_1"), propositionA1},
+		{"lemma-A.2", "Lemma A.2", list("matrix-tree factorisation"), list("start A.2 base induction pairs expanded as-printed"), list("lemma_A_2"), lemmaA2},
+		{"eq-5.4", "Equation (5.4)", list("tree-theorem"), nil, list("eq_5_4"), direct(equation54)},
+		{"eq-5.5", "Inequality (5.5)", nil, nil, list("eq_5_5"), direct(equation55)},
+		{"eq-5.9", "Equation (5.9)", list("eq-5.4 prop-A.1 lemma-A.2 factorisation"), nil, list("eq_5_9"), direct(equation59)},
+		{"eq-5.10", "Equation (5.10)", nil, nil, list("eq_5_10"), direct(equation510)},
+		{"eq-5.12", "Equation (5.12)", list("matrix-tree"), nil, list("eq_5_12"), equation512},
+		{"eq-5.13", "Equation (5.13)", list("matrix-tree"), nil, list("eq_5_13"), equation513},
+		{"lemma-5.2", "Lemma 5.2", list("eq-5.9 eq-5.10 eq-5.12 eq-5.13"), list("5.15 5.16 5.18 5.19 5.14"), list("lemma_5_2"), direct(lemma52)},
+		{"lemma-5.3", "Lemma 5.3", list("eq-5.5 lemma-5.2"), nil, list("lemma_5_3"), direct(lemma53)},
+		{"thm-5.1", "Theorem 5.1", list("eq-5.5 lemma-5.2 lemma-5.3"), nil, list("theorem_5_1 theorem_5_1_as_stated"), direct(theorem51)},
+		{"short-proof", "A short proof of Theorem 5.1", list("eq-5.4 eq-5.5 prop-A.1"), list("lightest contradiction"), list("short_proof"), shortProof},
+		{"thm-6.1", "Theorem 6.1", list("prop-A.1"), list("family rho counts one-copy lifting as-printed"), list("theorem_6_1 theorem_6_1_as_stated"), direct(theorem61)},
+		{"remark-6.2", "Remark 6.2", list("thm-6.1"), list("a b"), list("remark_6_2_a remark_6_2_b"), direct(remark62)},
+		{"remark-4.6", "Remark 4.6", list("eq-5.4 prop-A.1"), nil, list("remark_4_6"), direct(remark46)},
+		{"thm-4.2", "Theorem 4.2", nil, list("window second-window as-printed-time as-printed-rate"), list("theorem_4_2 window_4_1"), theorem42},
+		{"thm-4.4", "Theorem 4.4", nil, nil, list("theorem_4_4"), theorem44},
+		{"two-copies", "Two copies of a reversible chain", list("remark-6.2"), list("rule trial"), list("two_copies remark_6_2_b"), twoCopies},
 	}
 }
 

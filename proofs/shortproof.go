@@ -6,7 +6,8 @@ package proofs
 // of w₁ is then the star and that of w_N the path 1→2→…→N. The lightest terms of
 // f₁ and f_N are positive multiples of trajectories' monomials, since a hold's
 // factor begins with 1. Lightest terms multiply, so w_N·f₁ = w₁·f_N equates
-// path·x with star·x′ for some trajectories x and x′, and n₁₊ − n₊₁ cannot agree.
+// path·x with star·x′ for some trajectories x and x′. Now n₁₊ − n₊₁ is 1 for the
+// path, 1 − N for the star, and from 0 to M for x and x′. So M ≥ N.
 
 import (
 	"context"

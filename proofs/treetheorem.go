@@ -98,7 +98,7 @@ func treeTheorem(ctx context.Context, s *setting) (kernel.Step, error) {
 func uniqueFactorisation(*setting) kernel.Step {
 	return kernel.Step{
 		Statement: "a polynomial splits into irreducible factors in one way only",
-		Method:    "not computed",
+		Method:    "not computed; the short proof and the proofs in Coq do without it",
 		Source:    `Barshay, "Topics in Ring Theory" (1969), chapter 4`,
 	}
 }

@@ -15,7 +15,8 @@ From Polycheck Require Export Statement PaperStatement StepStatement.
 From Polycheck Require Export TreeTheorem MatrixTree PropA1 LemmaA2.
 
 (* Section 5. *)
-From Polycheck Require Export Eq55 Eq59 Eq510 Eq512 Lemma52 Lemma53 Theorem51 Sharpness.
+From Polycheck Require Export Eq55 Eq59 Eq510 Eq512 Lemma52 Lemma53 Theorem51.
+From Polycheck Require Export ShortProof Sharpness.
 
 (* Section 6; both theorems in the terms of section 3.2; and the theorem cited in section 2. *)
 From Polycheck Require Export Theorem61 AsStated SizeKnown.

@@ -1,5 +1,5 @@
-(* Three more steps of the paper, which "polycheck N" reports and the other statement files leave
-   out. Definitions only; Statement.v and PaperStatement.v explain the notation. *)
+(* The steps that "polycheck N" reports and the other statement files leave out.
+   Definitions only; Statement.v and PaperStatement.v explain the notation. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
 From Polycheck Require Import Statement PaperStatement.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
@@ -13,6 +13,14 @@ Definition eq_5_4 :=
   forall i j,
   tree_weight P j * output s phi (fun _ => P) i = tree_weight P i * output s phi (fun _ => P) j.
 
+(* With fewer than N copies, (5.4) cannot hold even for one pair of outputs, unless f_1 is zero.
+   With eq_5_4, this is a second proof of Theorem 5.1. *)
+Definition short_proof :=
+  forall R N M k s j (phi : weights R N M k), j != s -> (M < N)%N -> nonnegative phi ->
+  (forall P, positive_chain P -> tree_weight P j * output s phi (fun _ => P) s
+                                 = tree_weight P s * output s phi (fun _ => P) j) ->
+  forall z, phi s z = 0.
+
 (* The matrix with alpha, beta and gamma off the diagonal, and rows that sum to 1. *)
 Definition abc_chain (K : comRingType) N (s : 'I_N) (a b c : K) (u v : 'I_N) :=
   if v == u then 1 - \sum_(l | l != u) abc s a b c u l else abc s a b c u v.
@@ -20,7 +28,7 @@ Definition abc_chain (K : comRingType) N (s : 'I_N) (a b c : K) (u v : 'I_N) :=
 (* n_11, the number of holds in state s. *)
 Definition n_stay N M k s := @moves N M k s (fun u v => (u == s) && (v == s)).
 
-(* A term of (5.10): the chance of the trajectories z under that matrix. *)
+(* (5.10). With three variables, a trajectory's chance is a product of five powers. *)
 Definition eq_5_10 :=
   forall (K : comRingType) N M k s (a b c : K) (z : trajectory N M k),
   \prod_(e <- steps s z) abc_chain s a b c e.1 e.2

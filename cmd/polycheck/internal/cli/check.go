@@ -9,6 +9,7 @@ import (
 
 	"github.com/polycheck/polycheck/poly"
 	"github.com/polycheck/polycheck/proofs"
+	"github.com/polycheck/polycheck/proofs/coq"
 )
 
 func init() { register(checkCommand) }
@@ -25,6 +26,7 @@ func checkCommand() *cobra.Command {
 		Long: fmt.Sprintf(`Check Crank and Fill's theorems and their Appendix for chains with N states, from
 %d to %d. Each step is shown with its status and with what was computed, and then
 comes what the theorems rest on. "polycheck N" is short for "polycheck check N".
+For every N at once, "polycheck check all" replays the proofs in Coq.
 
 Steps:%s`, proofs.MinN, proofs.MaxN, &steps),
 		Example: `  polycheck 5
@@ -34,6 +36,7 @@ Steps:%s`, proofs.MinN, proofs.MaxN, &steps),
   polycheck check 4 --as-printed    try the paper's own wording, slips and all`,
 		Args: argsBetween(1, 1),
 	}
+	cmd.AddCommand(checkAllCommand(coq.Sources()))
 	var opts proofs.Options
 	flags := cmd.Flags()
 	flags.StringSliceVar(&opts.Only, "only", nil, "report only these steps, as `ID,…`")

@@ -24,6 +24,7 @@ type checkStepJSON struct {
 	Statement      string   `json:"statement"`
 	Uses           []string `json:"uses"`
 	RestsOn        []string `json:"rests_on"`
+	Coq            []string `json:"coq,omitempty"`
 	Method         string   `json:"method,omitempty"`
 	Claims         []string `json:"claims,omitempty"`
 	Inference      string   `json:"inference,omitempty"`
@@ -40,7 +41,7 @@ func checkDocument(report *proofs.Report) checkJSON {
 			step := v.Step()
 			entry := checkStepJSON{
 				ID: step.ID, Status: v.Status().String(), Statement: step.Statement,
-				Uses: append([]string{}, step.Uses...), RestsOn: v.RestsOn(),
+				Uses: append([]string{}, step.Uses...), RestsOn: v.RestsOn(), Coq: report.Coq(step.ID),
 				Inference: step.Prose, Bound: step.Bound, Source: step.Source,
 				Counterexample: v.Counterexample(),
 			}
@@ -94,7 +95,7 @@ func (t checkText) detail(label, text string) {
 func (t checkText) write() {
 	fmt.Fprintf(t.out, "Crank and Fill's proofs at N = %d, against %s\n\n", t.report.N, words.Count(t.report.Copies, "copy", "copies"))
 	if t.whole {
-		t.paragraph("", 0, checkNotation)
+		t.paragraph("", 0, strings.ReplaceAll(checkNotation, "\n", " "))
 		fmt.Fprintln(t.out)
 	}
 	for _, v := range t.report.Steps {
@@ -123,6 +124,9 @@ func (t checkText) step(v kernel.Verdict, label string) {
 		return
 	case v.Status().Holds() && step.Method != "":
 		t.detail("", step.Method)
+	}
+	if names := t.report.Coq(step.ID); v.Status().Holds() && len(names) > 0 {
+		t.detail("for every N, in Coq: ", strings.Join(names, ", "))
 	}
 	for _, part := range v.Parts() {
 		if t.verbose || part.Status() == kernel.Failed {
@@ -173,7 +177,11 @@ func (t checkText) conclusion() {
 			if id == "thm-5.1" && t.report.Copies < t.report.N-1 {
 				scope += " for up to " + words.Count(t.report.Copies, "copy", "copies")
 			}
-			t.paragraph("", 2, fmt.Sprintf("%s holds %s, given %s.", result.Title, scope, strings.Join(v.RestsOn(), ", ")))
+			best, route := t.report.Best(id), ""
+			if best.Step().ID != id {
+				route = " (by the short proof)"
+			}
+			t.paragraph("", 2, fmt.Sprintf("%s holds %s, given %s%s.", result.Title, scope, strings.Join(best.RestsOn(), ", "), route))
 		}
 	}
 	if len(failed) > 0 {
@@ -184,15 +192,26 @@ func (t checkText) conclusion() {
 		}
 		return
 	}
-	fmt.Fprintln(t.out, "No step failed. Taken on trust:")
+	t.trust(trusted)
+}
+
+// trust lists what the run did not decide, and which of it Coq proves.
+func (t checkText) trust(ids []string) {
+	fmt.Fprintln(t.out, "No step failed. Taken on trust in this run:")
 	for _, result := range proofs.Results() {
-		if step := t.report.Verdict(result.ID).Step(); !slices.Contains(trusted, result.ID) {
+		if !slices.Contains(ids, result.ID) {
 			continue
-		} else if step.Source != "" {
-			t.paragraph("  ", 4, result.ID+", from "+step.Source)
-		} else {
-			t.paragraph("  ", 4, result.ID+" beyond "+step.Bound)
 		}
+		step := t.report.Verdict(result.ID).Step()
+		gap, cover := " beyond "+step.Bound, "not needed in Coq"
+		if step.Source != "" {
+			gap = ", from " + step.Source
+		}
+		if len(result.Coq) > 0 {
+			cover = "proved in Coq for every N"
+		}
+		t.paragraph("  ", 4, result.ID+gap+": "+cover)
 	}
-	t.paragraph("  ", 4, "the inferences from each step's claims to its statement, which are prose: the kernel checks the claims (--verbose shows both)")
+	t.paragraph("  ", 4, "the prose from each step's claims to its statement (--verbose shows both): not needed in Coq")
+	fmt.Fprintln(t.out, "Coq was not run. To replay its proofs: polycheck check all")
 }
