@@ -62,8 +62,8 @@ func (p *pace) restart() { p.stretch, p.nextTick = 0, reserveTimes*p.longest+p.s
 // cut ends a stretch, by which so many samples were drawn.
 func (p *pace) cut(drawn int) error {
 	if drawn < p.due {
-		return fmt.Errorf("%w: %s fell far behind its pilot, and did not finish the samples that were due. "+
-			"It is not interruptible, so trying again with another seed or count would bias the result", ErrShortLog, p.name)
+		return fmt.Errorf("%w: %s fell far behind its pilot, and did not finish the samples that were due\n"+
+			"it is not interruptible, so trying again with another seed or count would bias the result", ErrShortLog, p.name)
 	}
 	p.restart()
 	return nil
@@ -77,8 +77,8 @@ func (p *pace) end() error {
 	}
 	why := fmt.Sprintf("in its %s, only %d of the %d runs of a pilot ended", words.Count(p.ticks, "row", "rows"), p.runs, pilotRuns)
 	if p.runs == pilotRuns {
-		why = fmt.Sprintf("by a pilot, its %s can bear %s, and %d would need %s with no break", words.Count(p.ticks, "row", "rows"),
+		why = fmt.Sprintf("by a pilot, its %s can bear %s; for %d it needs %s with no break", words.Count(p.ticks, "row", "rows"),
 			words.Count(p.due, "sample", "samples"), wanted, words.Count(p.lastRun+reserveTimes*p.longest+int64(wanted)*p.slot, "row", "rows"))
 	}
-	return fmt.Errorf("%w for %s, which is not interruptible, so that the runs that happen to fit are biased: %s", ErrShortLog, p.name, why)
+	return fmt.Errorf("%w for %s, which is not interruptible\n%s", ErrShortLog, p.name, why)
 }

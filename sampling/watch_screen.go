@@ -15,6 +15,10 @@ import (
 // whatever that row is. Where just two of the four are equal, or two and two, it
 // follows that the equal ones were taken together with chance exactly 1/3. Copies
 // that share their noise take them together far more often.
+//
+// Copies that stay together are found sooner by a second test. Given one's path,
+// with nᵢⱼ steps from i to j, the other follows it with chance ∏ pᵢⱼ^nᵢⱼ, which for no
+// matrix is more than ∏ (nᵢⱼ/nᵢ)^nᵢⱼ.
 const (
 	falseAlarm = 1e-6    // about the chance of refusing an honest log
 	liveRows   = 128     // compared before the first sample, if rows are slow to come
@@ -98,10 +102,14 @@ func (s *screen) compare() (alike bool, err error) {
 	for k, a := range order {
 		for _, b := range order[k+1 : min(s.copies, k+1+max(3, pairSlots/s.copies))] {
 			together, trials, lastApart := s.tally(a, b)
-			odds := surprise(together, trials)
-			if odds > bound+math.Log(float64(trials+1)) {
-				return true, fmt.Errorf("%w: copies %d and %d stepped alike in %d of %d trials, where chance gives one in three. "+
-					"By Remark 4.6, samples from them are not exact", ErrDependent, min(a, b)+1, max(a, b)+1, together, trials)
+			odds, why := surprise(together, trials), ""
+			if steps, path := s.lockstep(a, lastApart); path > bound+math.Log(float64(steps+1)) {
+				why = fmt.Sprintf("took the same %d steps in a row", steps)
+			} else if odds > bound+math.Log(float64(trials+1)) {
+				why = fmt.Sprintf("stepped alike in %d of %d trials, where chance gives a third", together, trials)
+			}
+			if why != "" {
+				return true, fmt.Errorf("%w: copies %d and %d %s\nby Remark 4.6, samples from them are not exact", ErrDependent, min(a, b)+1, max(a, b)+1, why)
 			}
 			alike = alike || odds > pairs+2 || 4*lastApart < 3*len(s.window)
 		}
@@ -109,22 +117,24 @@ func (s *screen) compare() (alike bool, err error) {
 	return alike, nil
 }
 
-// tally counts the trials of two copies, and finds the cell where they last differ.
+// tally counts the trials of two copies, and finds the row where they last differ.
 func (s *screen) tally(a, b int) (together, trials, lastApart int) {
 	type steps struct {
 		x, y  int32
 		taken bool
 	}
 	first := make([]steps, s.states) // from each state, waiting for two more
-	for at, w := 0, s.window; at+s.copies < len(w); at += s.copies {
-		state, x, y := w[at+a], w[at+s.copies+a], w[at+s.copies+b]
+	lastApart = -s.copies
+	for at, w := 0, s.window; at < len(w); at += s.copies {
+		state := w[at+a]
 		if state != w[at+b] {
 			lastApart = at
 			continue
 		}
-		if state < 0 || x < 0 {
+		if state < 0 || at+s.copies == len(w) || w[at+s.copies] < 0 {
 			continue
 		}
+		x, y := w[at+s.copies+a], w[at+s.copies+b]
 		old := first[state]
 		first[state] = steps{x, y, !old.taken}
 		across := old.x == x || old.x == y || old.y == x || old.y == y
@@ -141,6 +151,23 @@ func (s *screen) tally(a, b int) (together, trials, lastApart int) {
 		}
 	}
 	return together, trials, lastApart
+}
+
+// lockstep bounds minus the logarithm of the chance that another copy takes all the
+// steps that copy a does after a row.
+func (s *screen) lockstep(a, after int) (steps int, odds float64) {
+	exits, counts := map[int32]int{}, map[[2]int32]int{}
+	for at := after + s.copies + a; at+s.copies < len(s.window); at += s.copies {
+		if from, to := s.window[at], s.window[at+s.copies]; from >= 0 && to >= 0 {
+			exits[from]++
+			counts[[2]int32{from, to}]++
+			steps++
+		}
+	}
+	for step, n := range counts {
+		odds += float64(n) * math.Log(float64(exits[step[0]])/float64(n))
+	}
+	return steps, odds
 }
 
 // surprise is Chernoff's bound on minus the logarithm of the chance of so many

@@ -174,10 +174,15 @@ func TestCopiesThatShareTheirNoiseAreRefusedBeforeAnySample(t *testing.T) {
 			}
 		}
 	}
+	short := newLog(honestChains["uniform"], 3, 40, 1)
+	short.shared = 1
+	_, err := watched(t, sampling.Default, short, sampling.Watch{})
+	assert.ErrorContains(t, err, "copies 1 and 3 took the same 39 steps")
+
 	half := newLog(honestChains["uniform"], 3, 5000, 1)
 	half.shared = 0.3
-	_, err := watched(t, sampling.Default, half, sampling.Watch{})
-	assert.ErrorIs(t, err, sampling.ErrDependent)
+	_, err = watched(t, sampling.Default, half, sampling.Watch{})
+	assert.ErrorContains(t, err, "stepped alike")
 }
 
 func TestHonestCopiesAreNotRefused(t *testing.T) {

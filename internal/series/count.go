@@ -120,8 +120,13 @@ func (c *counter) loneColumn() int {
 
 // check raises the doubts that only the whole text can.
 func (c *counter) check() error {
-	if j := c.loneColumn(); j >= 0 && !c.trusted && (c.headings != nil || len(c.columns) > 2) {
+	if j := c.loneColumn(); j >= 0 && !c.trusted {
 		return nameThem(max(c.skip, 1), "%s has no state in common with the others, so it may hold something else", c.describe(j))
+	}
+	for _, comment := range c.tight {
+		if cells := strings.FieldsFunc(comment.written, func(r rune) bool { return unicode.IsSpace(r) || r == rune(c.separator) }); every(cells[1:], c.isState) {
+			return fmt.Errorf("line %d: %w: %s may be a comment or a state: put a space after the sign of a comment, and a state in quotation marks", comment.line, ErrAmbiguous, tabular.Quote(cells[0]))
+		}
 	}
 	for state, name := range c.states.list {
 		at := fmt.Sprintf("line %d, column %d", c.seen[state].line, c.seen[state].column+1)
@@ -151,7 +156,7 @@ var missingCode = tabular.Regexp(`^(-1|-9+|99+|(?i:missing|na|n\.a\.|nat|nil|\\N
 func (c *counter) mayBeMissing(name string) bool {
 	isWord := func(name string) bool {
 		return strings.ContainsFunc(name, func(r rune) bool {
-			return unicode.IsLetter(r) || unicode.IsDigit(r) || r > '~' && !strings.ContainsRune("–—…", r)
+			return unicode.IsLetter(r) || unicode.IsDigit(r) || r > '~' && !unicode.In(r, unicode.P, unicode.Sm)
 		})
 	}
 	all := c.states.list
@@ -159,6 +164,8 @@ func (c *counter) mayBeMissing(name string) bool {
 	case !isWord(name):
 		signs := strings.Trim(name, "+-") == "" && c.isState(strings.Repeat("+", len(name))) && slices.ContainsFunc(all, func(s string) bool { return strings.Contains(s, "-") })
 		return !signs && slices.ContainsFunc(all, isWord)
+	case name == "None": // Python's, unless the other states too are words with capitals
+		return count(all, func(s string) bool { return unicode.IsUpper(rune(s[0])) && len(s) > 2 }) == 1
 	case !missingCode().MatchString(name):
 		return false
 	case name[0] == '-': // but not a spin, nor one of several negative numbers

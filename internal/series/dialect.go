@@ -1,6 +1,7 @@
 package series
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -16,6 +17,9 @@ type dialect struct {
 	separator byte   // a space stands for any white space
 	shaft     string // of an arrow whose head, >, is the separator
 	brackets  string // that open a list, if the text is a literal
+	matrix    bool   // a line end in a list ends a row
+	joint     string // a word that stands between states
+	wideSpace bool   // no-break spaces separate too
 	signed    bool   // states begin with # or %, as comments do
 }
 
@@ -62,7 +66,7 @@ func findDialect(top string, opt Options) dialect {
 	most := func(has func(line string) bool) bool { return 2*count(lines, has) >= len(lines) }
 	d.signed = d.signed || opt.States == nil && signedState().MatchString(strings.Join(lines, "\n"))
 	if d.separator == 0 {
-		d.brackets = literalBrackets(lines[0])
+		d.brackets, d.matrix = literalBrackets(lines[0]), areMatrixRows(lines)
 	}
 	plain := byte(tabular.Separator(lines))
 	switch {
@@ -79,19 +83,23 @@ func findDialect(top string, opt Options) dialect {
 		d.separator = '|'
 	case plain == ' ' && opt.Sequences == "rows" && joiner(lines) != 0:
 		d.separator = joiner(lines)
-	case plain == ' ' && opt.Sequences != "rows" && opt.States == nil && opt.Columns == nil && areNamesWithSpaces(lines):
+	case plain == ' ' && opt.Sequences != "rows" && opt.States == nil && opt.Columns == nil && joint(lines) == "" && areNamesWithSpaces(lines):
 		d.separator = '\t'
+	case plain == ' ':
+		d.separator, d.joint, d.wideSpace = ' ', joint(lines), strings.ContainsRune(top, '\u00a0')
 	default:
 		d.separator = plain
 	}
 	return d
 }
 
-// plain rewrites what the scanner does not know: lists in brackets, and →.
+// plain rewrites what the scanner does not know: lists in brackets, and separators of several bytes.
 func (d *dialect) plain(text io.Reader) io.Reader {
 	switch {
 	case d.brackets != "":
-		return &literal{Reader: text, brackets: d.brackets}
+		return &literal{Reader: text, dialect: d}
+	case d.wideSpace:
+		return replacing(text, '\u00a0', ' ')
 	case d.separator == '>':
 		return replacing(text, '→', '>')
 	}
@@ -129,17 +137,40 @@ func areNamesWithSpaces(lines []string) bool {
 		(oneWord && different <= len(vocabulary) || count(ends, func(word string) bool { return begins[word] }) == 0)
 }
 
+var jointWord = tabular.Regexp(`^([^\pL\d<←?*%.]+|to|then)$`)
+
+// joint finds a sign, such as ⇒, that is every second word of every line.
+func joint(lines []string) (sign string) {
+	joints := 0
+	for _, line := range lines {
+		for k, word := range strings.Fields(line) {
+			if k%2 == 1 && joints < 100 {
+				sign, joints = cmp.Or(sign, word), joints+1
+			}
+			if joints < 100 && (k%2 == 1 && word != sign || (k%2 == 1) != jointWord().MatchString(word)) {
+				return ""
+			}
+		}
+	}
+	if joints < 2 {
+		return ""
+	}
+	return sign
+}
+
 // joiner finds the mark in cells such as A-A-B, which may each be a sequence: they
 // have more forms, or are longer, than names made of so few parts would be.
 func joiner(cells []string) byte {
 	for _, mark := range []byte("-/|:_+~") {
 		var parts []string
+		repeats := false
 		for cell := range setOf(cells) {
-			parts = append(parts, strings.Split(cell, string(mark))...)
+			own := strings.Split(cell, string(mark))
+			parts, repeats = append(parts, own...), repeats || !distinct(own)
 		}
 		forms, different := len(setOf(cells)), len(setOf(parts))
 		if !slices.Contains(parts, "") && !slices.ContainsFunc(cells, func(cell string) bool { return isTime(cell) || strings.Contains(cell, " ") }) &&
-			2*len(parts) > 5*forms && different < len(parts) && (forms > different || forms == len(cells)) {
+			2*len(parts) > 5*forms && different < len(parts) && (repeats || forms > different || forms == len(cells)) {
 			return mark
 		}
 	}

@@ -16,7 +16,8 @@
 //
 //   - dialect.go: how the text is written; literal.go: lists in brackets
 //   - scan.go: lines and cells; names.go: cells as states; time.go: cells as times
-//   - header.go: titles and the header; layout.go: what each column is
+//   - header.go: titles and the header; layout.go: what each column is;
+//     way.go: which way time runs
 //   - reader.go: rows as written; order.go: rows in order, and what each follows
 //   - plain.go: the short cut for rows that need no thought
 //   - count.go: transitions, and the doubts that only the whole text can raise

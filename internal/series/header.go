@@ -155,6 +155,11 @@ func (t *top) takeHeader() error {
 		t.header.cells = slices.Insert(row.cells, 0, "")
 	}
 	t.headings = t.header.cells
+	if t.opt.States == nil && t.opt.Header == "" && len(t.rows) > 2 && len(t.foreign(t.rows[0])) > 1 && !slices.ContainsFunc(t.rows[0].cells, isTime) &&
+		t.isLabel(t.rows[0]) && !t.isLabel(t.rows[1]) {
+		return job.Advise("line %d: %w: %s may be a second header: delete one or, if these are states, use %v",
+			t.rows[0].line, ErrAmbiguous, tabular.Quote(t.rows[0].written), job.Option{Name: "Header", Value: "yes"})
+	}
 	return nil
 }
 
@@ -196,10 +201,10 @@ func (t *top) isHeader(row topRow) (is, doubt bool) {
 			len(t.rows) > 2*recurring && len(t.uses)*2 < len(t.rows) && len(filled[0]) > 3 && !t.isLabel(next)
 		return is, !is && len(filled[0]) > 3 && joiner(t.column(0)) == 0
 	case t.isLabel(row):
-		return len(t.rows) > 3 || row.cells[0] == "" || t.opt.Sequences == "columns" || t.opt.Columns != nil || len(next.cells) > len(row.cells) && isTime(next.cells[0]), false
+		return len(t.rows) > 3 || row.cells[0] == "" || t.opt.Sequences != "" || t.opt.Columns != nil || len(next.cells) > len(row.cells) && isTime(next.cells[0]), false
 	case len(filled) > 1 && len(next.cells) == len(row.cells) && riseEvenly(filled):
 		is = len(foreign) > 1
-		return is, !is && (len(foreign) > 0 && len(filled) > 2 || numbered && (known || len(filled) > 3 || filled[0] == "0"))
+		return is, !is && (len(foreign) > 0 && len(filled) > 2 || numbered && (known || len(filled) > 3 || len(filled) == 3 && t.separator != ' ' || filled[0] == "0"))
 	}
 	return false, known && len(filled) > 1 && strings.HasPrefix("A,B,C,D,E,F,G,H,I,J,K,L,M,N,O,P,Q,R,S,T,U,V,W,X,Y,Z", strings.Join(filled, ","))
 }

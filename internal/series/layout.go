@@ -32,6 +32,7 @@ var (
 	timeHeading = tabular.Regexp(`(?i)^(?:.*[ _.])?(?:t|time|step|tick|wave|year|yr|quarter|month|week|day|hour|period|visit|round|age)[ _.=]?(\d+)$|^\pL*[ _.]?((?:19|20)\d\d)$|` +
 		`^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?(?:[ _.-]?\d+)?$|^(?:19|20)\d\d[ -]?Q[1-4]$`)
 	rowNumbers = tabular.Regexp(`(?i)^(|#|index|idx|n|no\.?|row|row\.?names|unnamed: 0|X|\.\.\.1)$`)
+	idName     = tabular.Regexp(`^(?i:[psu]id|.*[ _.]id|id[ _.].*|patient|person|participant|respondent|case|firm|name)$|[a-z]I[Dd]$`)
 	rowName    = tabular.Regexp(`^\pL+[ _]?\d+$|:$`)
 )
 
@@ -169,7 +170,8 @@ func (t *top) assignColumns() error {
 		case time < 0 && t.width > 1 && heading != "" && timeName().MatchString(heading) && isTime(cells[0]) && len(tabular.Find(header.cells, "year month")) < 2:
 			time = j
 		case j == 0 && header.cells != nil && t.width > 1 && rowNumbers().MatchString(heading) && (heading == "" || len(heading) > 1 || t.labelsRows(0)),
-			(j == 0 || header.cells != nil && riseEvenly(cells)) && t.labelsRows(j):
+			(j == 0 || header.cells != nil && riseEvenly(cells)) && t.labelsRows(j),
+			j == 0 && idName().MatchString(heading) && t.width > 2 && distinct(cells):
 			labels = append(labels, j)
 		default:
 			t.columns = append(t.columns, j)
@@ -185,10 +187,11 @@ func (t *top) assignColumns() error {
 	case len(t.columns) == 0:
 		return nameThem(line, "no column is seen to hold states")
 	}
+	t.id, t.time = id, time
 	if err := t.findWay(id, time, labels); err != nil || t.across {
+		t.id, t.time = -1, -1
 		return err
 	}
-	t.id, t.time = id, time
 	if len(labels) > 0 && time < 0 && id < 0 {
 		if j := labels[0]; isTime(t.rows[0].cell(j)) {
 			t.time = j
@@ -207,92 +210,4 @@ func (r *Reader) describe(j int) string {
 		return fmt.Sprintf("column %d, %s,", j+1, tabular.Quote(r.headings[j]))
 	}
 	return fmt.Sprint("column ", j+1)
-}
-
-// findWay decides whether time runs along the rows or down the columns.
-func (t *top) findWay(id, time int, labels []int) error {
-	const few, many = 10, 16 // rows that someone could have typed; columns that a log could have
-	line, known, headed := cmp.Or(t.header.line, t.rows[0].line), t.opt.States != nil, t.header.cells != nil
-	var headings []string
-	for _, j := range t.columns {
-		headings = append(headings, t.header.cell(j))
-	}
-	numbered := countsFrom(0, headings) || countsFrom(1, headings)
-	times := headed && (count(headings, timeHeading().MatchString) > 1 && (time < 0 || !every(headings, isTime)) || every(headings, isTime) && !numbered && time < 0)
-	t.trusted = headed && every(headings, copyHeading().MatchString)
-	even := 0
-	for _, row := range t.rows {
-		if len(row.cells) == len(t.rows[0].cells) {
-			even++
-		}
-	}
-	switch {
-	case t.opt.Sequences != "":
-		t.across = t.opt.Sequences == "rows"
-	case len(t.columns) == 1 && t.separator != '>':
-		if mark := joiner(t.column(t.columns[0])); mark != 0 && !known && time < 0 {
-			return job.Advise("line %d: %w: %s may be a sequence, joined by hyphens or the like: use %v if each line is only that, or %v if it is one state",
-				t.rows[0].line, ErrAmbiguous, tabular.Quote(t.rows[0].cell(t.columns[0])), byRows, byColumns)
-		}
-	case t.trusted || time >= 0 && !times:
-	case times && time < 0, t.separator == '>', id >= 0 && distinct(t.column(id)) && len(t.rows) > 1:
-		t.across = true
-	case known && !times && (len(labels) == 0 || isTime(t.rows[0].cell(labels[0])) && rowNumbers().MatchString(t.header.cell(labels[0]))):
-		t.across = (!headed || numbered) && t.whole && len(t.columns) > max(many, len(t.opt.States), len(t.rows))
-	case known:
-		return job.Advise("line %d: %w: each row may be a subject, and not a time: if time runs down, use %v", line, ErrAmbiguous, byColumns)
-	case headed || 10*even >= 9*len(t.rows) && len(t.rows) > few && (len(t.rows) > len(t.columns) || !t.whole):
-		return job.Advise("line %d: %w: which way do the sequences run? Use %v or %v; for one observation a row, %v", line, ErrAmbiguous, byRows, byColumns, byName)
-	default:
-		if t.across = true; len(t.rows) > 1 {
-			t.note("read each row as a sequence of its own")
-		}
-	}
-	switch {
-	case !t.across || known:
-	case times:
-		return t.keepTimes()
-	case headed:
-	case len(labels) > 0:
-		t.note("skipped the first column, which numbers or names the rows")
-		t.columns, t.first = nil, 1
-	case len(t.rows) > 3 && t.opt.Sequences == "" && (countsFrom(0, t.column(0)) || countsFrom(1, t.column(0))):
-		return job.Advise("line %d: %w: the first column may number the rows: delete it or, if it holds states, use %v", line, ErrAmbiguous, byRows)
-	default:
-		t.columns = nil
-	}
-	return nil
-}
-
-// keepTimes leaves out the columns of a panel that describe its subjects.
-func (t *top) keepTimes() error {
-	var times []string
-	var kept, others []int
-	states := map[string]bool{}
-	for _, j := range t.columns {
-		heading := t.header.cell(j)
-		if m := timeHeading().FindStringSubmatch(heading); m != nil {
-			heading = m[1] + m[2]
-		} else if !isTime(heading) {
-			others = append(others, j)
-			continue
-		}
-		times, kept = append(times, heading), append(kept, j)
-		for _, cell := range t.column(j) {
-			states[cell] = !isMissing(cell)
-		}
-	}
-	if !slices.Contains(times, "") && !riseEvenly(times) {
-		return job.Advise("line %d: %w: the times in the header do not rise in equal steps: list the columns in order, with %v and %v",
-			t.header.line, ErrUneven, byRows, job.Option{Name: "Columns", Value: ",,STATE,STATE,…"})
-	}
-	for _, j := range others {
-		if count(t.column(j), func(cell string) bool { return states[cell] }) > 0 {
-			return job.Advise("line %d: %w: %s is not headed by a time, but may hold states: list those that do, with %v and %v",
-				t.header.line, ErrAmbiguous, t.describe(j), byRows, job.Option{Name: "Columns", Value: ",,STATE,STATE,…"})
-		}
-		t.note("skipped %s which holds no states", t.describe(j))
-	}
-	t.columns, t.trusted = kept, true
-	return nil
 }

@@ -35,15 +35,19 @@ func literalBrackets(line string) string {
 // one is a line, however it was wrapped.
 type literal struct {
 	io.Reader
-	brackets     string
-	depth, width int
-	quote, last  byte // that is open; and the last byte in a list that is not space
-	outside      []byte
+	*dialect
+	depth       int
+	quote, last byte // that is open; and the last byte in a list that is not space
+	outside     []byte
 }
 
-// wrapWidth is the shortest line that NumPy could have wrapped. Any shorter one
-// that ends with no comma is a row of MATLAB's.
-const wrapWidth = 50
+// areMatrixRows tells MATLAB's rows from the lines of one list that has been wrapped:
+// they are of one length, and shorter than NumPy would leave them.
+func areMatrixRows(lines []string) bool {
+	const wrapWidth = 50
+	width := func(line string) int { return len(strings.Fields(strings.Trim(line, "[]; "))) }
+	return every(lines, func(line string) bool { return len(line) < wrapWidth && width(line) == width(lines[0]) })
+}
 
 func (l *literal) Read(p []byte) (int, error) {
 	n, err := l.Reader.Read(p)
@@ -53,9 +57,7 @@ func (l *literal) Read(p []byte) (int, error) {
 				return i, err
 			}
 		}
-		if p[i], l.width = l.rewrite(b), l.width+1; b == '\n' {
-			l.width = 0
-		}
+		p[i] = l.rewrite(b)
 	}
 	if errors.Is(err, io.EOF) {
 		if l.depth > 0 {
@@ -90,7 +92,7 @@ func (l *literal) rewrite(b byte) byte {
 	case b == open:
 		l.depth, l.last = l.depth+1, b
 		return ' '
-	case b == shut || b == ';' || b == '\n' && l.last != ',' && l.width < wrapWidth:
+	case b == shut || b == ';' || b == '\n' && l.last != ',' && l.matrix && l.depth == 1:
 		if l.last = ';'; b == shut {
 			l.depth--
 		}

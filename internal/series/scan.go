@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/polycheck/polycheck/internal/job"
@@ -27,6 +28,7 @@ type scanner struct {
 	special  [256]bool
 	breaks   int // blank lines and comments so far
 	nextLine int
+	tight    []topRow // comments among the rows, with no space after their sign
 
 	line, before int // of the cells; and the cells in the line's earlier pieces
 	cells        []span
@@ -106,6 +108,9 @@ func (s *scanner) skip() bool {
 	if !whole || len(text) > 0 && (strings.IndexByte("#%/`-:[Ls\"", text[0]) < 0 || !s.mayBeComment(line, text)) {
 		return false
 	}
+	if s.line > 0 && len(text) > 1 && (text[0] == '#' || text[0] == '%') && (text[1]|' ')-'a' < 26 && len(s.tight) < 100 {
+		s.tight = append(s.tight, topRow{written: string(text), line: s.nextLine})
+	}
 	s.at, s.nextLine, s.breaks = s.at+len(line)+1, s.nextLine+1, s.breaks+1
 	return true
 }
@@ -171,8 +176,11 @@ func (s *scanner) split() bool {
 	return true
 }
 
-// trim removes the shafts of arrows, and a comment that ends a line of words.
+// trim removes joints, the shafts of arrows, and a comment that ends a line of words.
 func (s *scanner) trim() {
+	if s.joint != "" {
+		s.cells = slices.DeleteFunc(s.cells, func(c span) bool { return string(s.buf[c.start:c.end]) == s.joint })
+	}
 	for j, c := range s.cells {
 		if s.shaft == "" && j > 0 && s.buf[c.start] == '#' && c.end == c.start+1 {
 			s.cells = s.cells[:j]

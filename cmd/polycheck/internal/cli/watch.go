@@ -35,20 +35,22 @@ func watchCommand() *cobra.Command {
 		Use:     "watch LOG --states A,B,…",
 		Short:   "Draw exact samples from recorded trajectories, with no matrix",
 		GroupID: groupSampling,
-		Long: `Read trajectories from LOG, or from a pipe if LOG is -, and print each exact sample
-of their stationary law as it completes. The end of the log gives no partial sample.
+		Long: `Read trajectories from LOG, or from a pipe if LOG is -, and print exact samples
+of their stationary law. A break, or the end, drops the run under way.
 
-LOG has a column for each copy, with or without a header, or else the columns id,
-time and state. --states must list every state: a log cannot show that none is rare
-and unseen. A chain with N states needs N copies (Theorem 5.1).
+LOG has a column for each copy, or else the columns id, time and state. --states
+must list every state: a log cannot show that none is rare and unseen. A chain
+with N states needs N copies (Theorem 5.1), or a long log and shared-popping.
 
-The copies must be independent (Remark 4.6), and must share one transition matrix
-(Theorem 6.1). No log can show that they do, and if not the samples are not exact.
+The copies must be independent (Remark 4.6), and must share one transition
+matrix (Theorem 6.1). Copies that agree far beyond chance are refused, but no log
+can show that both conditions hold.
 
 Algorithms:` + algorithmHelp(passive),
 		Example: `  polycheck watch weather-log.csv --states rain,nice,snow
-  simulate | polycheck watch - --states 1,2,3 -n 100 --json
-  polycheck watch pair.csv --states 1,2,3 --algorithm two-copy`,
+  polycheck simulate p.csv --copies 3 --steps 999 |
+    polycheck watch - --states a,b,c
+  polycheck watch one.csv --states a,b,c --algorithm shared-popping -n 100`,
 		Args: argsBetween(1, 1),
 	}
 	r, flags := &watchRun{cmd: cmd, seed: seedFlag(cmd), asJSON: jsonFlag(cmd)}, cmd.Flags()
