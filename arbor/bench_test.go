@@ -45,13 +45,6 @@ func BenchmarkDeterminant(b *testing.B) {
 	})
 }
 
-func BenchmarkIrreducible(b *testing.B) {
-	w := must(Complete(7).Expand(b.Context(), 0))
-	for b.Loop() {
-		must(Irreducible(b.Context(), w))
-	}
-}
-
 func BenchmarkFactors200(b *testing.B) {
 	g := triangles(200)
 	for b.Loop() {

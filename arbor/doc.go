@@ -30,6 +30,6 @@
 //	determinant.go, count.go          w and the number of trees, from the Laplacian
 //	polynomial.go                     the choice of route
 //	blocks.go, factor.go              the factors that the graph's shape gives
-//	certificate.go, irreducible.go    two proofs that a factor is prime
+//	certificate.go                    the proof that a factor is prime
 //	abc.go                            Crank and Fill's graph with three weights
 package arbor

@@ -20,8 +20,13 @@ type Factor struct {
 	Terms *big.Int
 	// Poly is the factor itself, or zero if it was not expanded.
 	Poly poly.Poly
-	// Proof says why it is irreducible, if that is known.
+	// Proof says why it is irreducible over the complex numbers, if that is known.
 	Proof Proof
+	// Splits is set if it is proved to split over the complex numbers.
+	Splits bool
+	// Undecided is set if it was too large to factor. Any other factor, but for a
+	// number, is proved irreducible over the rationals.
+	Undecided bool
 	// Certificate is set when Proof is ByCertificate.
 	Certificate *Certificate
 }
@@ -31,21 +36,17 @@ type Proof string
 
 // The ways to prove a factor irreducible.
 const (
-	Unproved      Proof = ""                 // it may split further, or it is a number
+	Unproved      Proof = ""                 // it may split, or it is a number
 	ByCertificate Proof = "pair certificate" // see [Certificate]
 	ByDegree      Proof = "degree"
-	ByExpansion   Proof = "expansion" // see [Irreducible]
+	ByExpansion   Proof = "expansion" // see [poly.Irreducible.OverC]
 )
-
-// maxTested bounds the terms times the variables of a factor given to Irreducible,
-// which keeps it well under a second: see BenchmarkIrreducible.
-const maxTested = 1 << 20
 
 // Factors splits the tree polynomial of root by dominators and strong components,
 // and never forms the product. If each edge has a variable of its own, these are
-// its prime factors, each with a certificate. With other weights they still
-// multiply to it, but may split further; those that are numbers are gathered into
-// the first, which is left out if it is 1.
+// its prime factors, each with a certificate. With other weights each part
+// is then factored by [poly.Factor]. A repeated factor is listed each time. Numbers
+// are gathered into the first, which is left out if it is 1.
 //
 // A factor is expanded if its length, which is its terms times the most variables
 // that one of them can have, is at most maxLength. If there is no tree the error
@@ -58,14 +59,16 @@ func (g *Graph) Factors(ctx context.Context, root, maxLength int) ([]Factor, err
 	var numbers []poly.Poly
 	number := Factor{Terms: big.NewInt(1)}
 	for _, b := range g.blocks(root) {
-		f, err := b.factor(ctx, maxLength)
+		parts, err := b.factors(ctx, maxLength)
 		if err != nil {
 			return nil, err
 		}
-		if len(f.Variables) > 0 {
-			factors = append(factors, f)
-		} else {
-			numbers, number.States = append(numbers, f.Poly), append(number.States, f.States...)
+		for _, f := range parts {
+			if len(f.Variables) > 0 {
+				factors = append(factors, f)
+			} else {
+				numbers, number.States = append(numbers, f.Poly), append(number.States, f.States...)
+			}
 		}
 	}
 	var err error
@@ -77,13 +80,13 @@ func (g *Graph) Factors(ctx context.Context, root, maxLength int) ([]Factor, err
 	return slices.Insert(factors, 0, number), nil
 }
 
-func (b block) factor(ctx context.Context, maxLength int) (Factor, error) {
+func (b block) factors(ctx context.Context, maxLength int) ([]Factor, error) {
 	c, err := b.certify(ctx)
 	if errors.Is(err, ErrSharedWeights) || errors.Is(err, ErrNoCertificate) {
 		return b.uncertified(ctx, maxLength)
 	}
 	if err != nil {
-		return Factor{}, err
+		return nil, err
 	}
 	f := Factor{States: b.states, Proof: ByCertificate, Certificate: c}
 	for _, x := range c.Point {
@@ -93,33 +96,54 @@ func (b block) factor(ctx context.Context, maxLength int) (Factor, error) {
 	if f.Terms, err = b.count(ctx); err == nil && f.Terms.Cmp(big.NewInt(int64(maxLength/len(b.states)))) <= 0 {
 		f.Poly, err = b.Expand(ctx, 0)
 	}
-	return f, err
+	return []Factor{f}, err
 }
 
-func (b block) uncertified(ctx context.Context, maxLength int) (Factor, error) {
+func (b block) uncertified(ctx context.Context, maxLength int) ([]Factor, error) {
 	w, err := b.polynomial(ctx)
 	if errors.Is(err, ErrTooLarge) {
-		return Factor{States: b.states, Variables: b.names()}, nil
+		return []Factor{{States: b.states, Variables: b.names(), Undecided: true}}, nil
 	}
 	if err != nil {
-		return Factor{}, err
+		return nil, err
 	}
-	f := Factor{States: b.states, Variables: w.Vars(), Terms: big.NewInt(int64(w.Len()))}
-	if w.Len()*min(w.Degree(), len(f.Variables)) <= maxLength {
-		f.Poly = w
-	}
-	if w.Degree() == 1 {
-		f.Proof = ByDegree
-	} else if w.Len()*len(f.Variables) <= maxTested {
-		prime, err := Irreducible(ctx, w)
-		if err != nil && !errors.Is(err, ErrNotMultilinear) {
-			return Factor{}, err
+	describe := func(p poly.Poly) Factor {
+		f := Factor{States: b.states, Variables: p.Vars(), Terms: big.NewInt(int64(p.Len()))}
+		if p.Len()*min(p.Degree(), len(f.Variables)) <= maxLength {
+			f.Poly = p
 		}
-		if prime {
+		return f
+	}
+	product, err := poly.Factor(ctx, w)
+	if errors.Is(err, ErrTooLarge) {
+		f := describe(w)
+		f.Undecided = true
+		return []Factor{f}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	var factors []Factor
+	if number := poly.Rat(product.Constant); !number.Equal(poly.Int(1)) || len(product.Factors) == 0 {
+		factors = append(factors, describe(number))
+	}
+	for _, irreducible := range product.Factors {
+		overC, err := irreducible.OverC(ctx)
+		if err != nil {
+			return nil, err
+		}
+		f := describe(irreducible.Poly)
+		switch {
+		case irreducible.Poly.Degree() == 1:
+			f.Proof = ByDegree
+		case overC.Irreducible != nil && *overC.Irreducible:
 			f.Proof = ByExpansion
+		default:
+			f.Splits = overC.Irreducible != nil
 		}
+		factors = append(factors, slices.Repeat([]Factor{f}, irreducible.Multiplicity)...)
 	}
-	return f, nil
+	return factors, nil
 }
 
 // names returns the variables of a block's weights, in order.

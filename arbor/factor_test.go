@@ -19,6 +19,12 @@ func productOf(factors []Factor) poly.Poly {
 	return poly.Product(parts...)
 }
 
+// irreducible knows nothing of graphs.
+func irreducible(t *testing.T, w poly.Poly) bool {
+	factors := must(poly.Factor(t.Context(), w)).Factors
+	return len(factors) == 1 && factors[0].Multiplicity == 1
+}
+
 // proves checks a certificate against its definition, on the expanded polynomial.
 func proves(c *Certificate, w poly.Poly) bool {
 	point := map[string]*big.Rat{}
@@ -59,7 +65,7 @@ func TestFactorsArePrimeAndMultiplyBack(t *testing.T) {
 		for _, f := range factors {
 			require.Equal(t, ByCertificate, f.Proof)
 			require.True(t, proves(f.Certificate, f.Poly))
-			require.True(t, must(Irreducible(t.Context(), f.Poly)))
+			require.True(t, irreducible(t, f.Poly))
 			require.Equal(t, f.Poly.Vars(), f.Variables)
 			require.EqualValues(t, f.Poly.Len(), f.Terms.Int64())
 			for _, x := range f.Certificate.Point {
@@ -68,7 +74,7 @@ func TestFactorsArePrimeAndMultiplyBack(t *testing.T) {
 		}
 		_, err = g.Certify(t.Context(), root)
 		require.Equal(t, len(factors) == 1, err == nil)
-		require.Equal(t, err == nil, must(Irreducible(t.Context(), w)))
+		require.Equal(t, err == nil, irreducible(t, w))
 		if err == nil {
 			single++
 		} else {
@@ -98,7 +104,7 @@ func TestLemmaA2(t *testing.T) {
 	for n := 2; n <= 6; n++ {
 		g := Complete(n)
 		w, c := must(g.Expand(t.Context(), 0)), must(g.Certify(t.Context(), 0))
-		assert.True(t, must(Irreducible(t.Context(), w)))
+		assert.True(t, irreducible(t, w))
 		assert.True(t, proves(c, w))
 		if n > 2 { // a planted error: the last state keeps only its edge to the root
 			cut := poly.Var(Variable(n, n-1, 0))
@@ -123,15 +129,16 @@ func TestFactorsWithOtherWeights(t *testing.T) {
 		requireSame(t, sumOfWeights(g, bruteForce(g, root)), productOf(factors))
 		for _, f := range factors {
 			proofs[f.Proof]++
+			require.True(t, len(f.Variables) == 0 || irreducible(t, f.Poly))
 		}
 	}
 	assert.Len(t, proofs, 4)
 
 	// With one weight a triangle is a single block, yet its polynomial is 3a².
 	factors := must(cycle(3, func(int, int) poly.Poly { return poly.Var("a") }).Factors(t.Context(), 0, 10))
-	require.Len(t, factors, 1)
-	assert.Equal(t, "3*a^2", factors[0].Poly.String())
-	assert.Equal(t, Unproved, factors[0].Proof)
+	require.Len(t, factors, 3)
+	assert.Equal(t, "3 a a", factors[0].Poly.String()+" "+factors[1].Poly.String()+" "+factors[2].Poly.String())
+	assert.Equal(t, ByDegree, factors[1].Proof)
 }
 
 // triangles is a row of so many, joined at corners.
@@ -157,15 +164,4 @@ func TestRowOfTriangles(t *testing.T) {
 		assert.True(t, f.Poly.IsZero(), "too long to expand")
 	}
 	assert.Equal(t, new(big.Int).Exp(big.NewInt(3), big.NewInt(200), nil), must(g.Count(t.Context(), 0)))
-}
-
-func TestIrreducible(t *testing.T) {
-	for text, want := range map[string]bool{
-		"0": false, "6": false, "x": true, "6*x + 3": true, "x*y": false, "x*y + 1": true,
-		"a*d - b*c": true, "(a + b)*(c - d)": false, "(a + 1/2)*(b*c - 1)": false, "(a + b)*(c - d) + 1": true,
-	} {
-		assert.Equal(t, want, must(Irreducible(t.Context(), must(poly.Parse(t.Context(), text)))), text)
-	}
-	_, err := Irreducible(t.Context(), poly.Var("x").Pow(2))
-	assert.ErrorIs(t, err, ErrNotMultilinear)
 }

@@ -16,18 +16,27 @@ type Quotient struct {
 	Num, Den poly.Poly
 	factors  []poly.Poly // of Den, if two or more are known; they need not be prime
 	writer   *sharedText
+	// top and bottom are Num and Den after [Factor].
+	top, bottom *poly.Factorization
 }
 
 // String writes q as b/(a + b), with only the brackets that it needs.
 func (q Quotient) String() string {
 	num, den := q.Num.String(), q.denominator(q.writer.write, "*")
+	bracketNum, bracketDen := q.Num.Len() > 1, strings.ContainsAny(den, " *")
+	if q.top != nil {
+		num, bracketNum = q.top.String(), isSum(q.top)
+	}
+	if q.bottom != nil {
+		den, bracketDen = q.bottom.String(), isSum(q.bottom) || !isOneFactor(q.bottom)
+	}
 	if den == "1" {
 		return num
 	}
-	if q.Num.Len() > 1 {
+	if bracketNum {
 		num = "(" + num + ")"
 	}
-	if strings.ContainsAny(den, " *") {
+	if bracketDen {
 		den = "(" + den + ")"
 	}
 	return num + "/" + den
@@ -35,10 +44,17 @@ func (q Quotient) String() string {
 
 // LaTeX writes q for math mode.
 func (q Quotient) LaTeX() string {
-	if q.Den.Equal(poly.Int(1)) {
-		return q.Num.LaTeX()
+	num, den := q.Num.LaTeX(), q.denominator(poly.Poly.LaTeX, "")
+	if q.top != nil {
+		num = q.top.Expr().LaTeX()
 	}
-	return `\frac{` + q.Num.LaTeX() + "}{" + q.denominator(poly.Poly.LaTeX, "") + "}"
+	if q.bottom != nil {
+		den = q.bottom.Expr().LaTeX()
+	}
+	if den == "1" {
+		return num
+	}
+	return `\frac{` + num + "}{" + den + "}"
 }
 
 func (q Quotient) denominator(write func(poly.Poly) string, times string) string {

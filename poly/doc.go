@@ -33,8 +33,15 @@
 //	pairs.go        products of terms in order, through a heap
 //	grid*.go        products and quotients by chunks; kernels.go, their loops
 //	accumulator.go  sums of products of coefficients, with int128.go
-//	gcd.go          greatest common divisors, with zippel.go and residues.go
 //	meter.go        cancellation, and the count of steps
+//
+// Divisors and factors, with the packages in internal:
+//
+//	gcd.go, gcdimages.go    greatest common divisors
+//	factor.go               contents and repeated factors; overc.go, over ℂ
+//	factorone.go            one variable, with cyclotomic.go
+//	factormany.go           several variables, with hensel.go
+//	residues.go             to a prime field and back; interpolate.go, from images
 //
 // Text:
 //

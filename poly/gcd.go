@@ -13,19 +13,18 @@ package poly
 //   - If some bounds are 0, then G is the gcd of the coefficients of a and b as
 //     polynomials in those variables. Multilinear inputs end this way.
 //
-// What is left is interpolated (zippel.go). Its result is accepted only if it
+// What is left is interpolated (gcdimages.go). Its result is accepted only if it
 // divides both a and b and meets the bound, so no answer depends on luck.
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/big"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/polycheck/polycheck/internal/modp"
-	"github.com/polycheck/polycheck/internal/modular"
+	"github.com/polycheck/polycheck/poly/internal/dense"
 )
 
 // MaxGCDDegree is the highest degree that [GCD] takes in a variable that both
@@ -38,7 +37,7 @@ func GCD(ctx context.Context, a, b Poly) (Poly, error) {
 	if err := ctx.Err(); err != nil {
 		return Poly{}, err
 	}
-	g, err := newGCDSearch(ctx).gcd(a.packed(), b.packed())
+	g, err := newAlgebra(&meter{ctx: ctx}).gcd(a.packed(), b.packed())
 	return wrap(g), err
 }
 
@@ -64,43 +63,40 @@ func (p *packed) primitive() *packed {
 	return &packed{layout: p.layout, exps: p.exps, coefs: p.coefs.over(content)}
 }
 
-// errUnlucky means that a prime or a random point was a bad choice.
-var errUnlucky = errors.New("unlucky prime or point")
-
-type gcdSearch struct {
+// An algebra is one search for a divisor or for factors. Its chance is seeded, so
+// that the time taken is repeatable too.
+type algebra struct {
 	work   *meter
 	random *rand.Rand
-	primes []uint64
 }
 
-func newGCDSearch(ctx context.Context) *gcdSearch {
-	return &gcdSearch{&meter{ctx: ctx}, rand.New(rand.NewPCG(1, 2)), []uint64{modular.Prime}}
-}
+func newAlgebra(work *meter) *algebra { return &algebra{work, rand.New(rand.NewPCG(1, 2))} }
 
-// prime returns the i-th prime.
-func (s *gcdSearch) prime(i int) prime {
-	if i >= len(s.primes) {
-		s.primes = nil
-		for field := range modp.Primes(58) {
-			p := uint64(field)
-			if s.primes = append(s.primes, p); len(s.primes) > 2*i {
-				break
-			}
-		}
-	}
-	return prime(s.primes[i])
-}
+// spend counts work of about so many nanoseconds.
+func (s *algebra) spend(nanos int) error { return s.work.spend(1 + nanos/int(stepNanos)) }
 
-// point returns n random residues, none zero.
-func (s *gcdSearch) point(n int, p prime) []uint64 {
-	point := make([]uint64, n)
+// point returns n random elements, none zero.
+func (s *algebra) point(n int, f *modp.Floats) []float64 {
+	point := make([]float64, n)
 	for v := range point {
-		point[v] = 1 + s.random.Uint64N(uint64(p)-1)
+		point[v] = f.Float(1 + s.random.Uint64N(uint64(f.Field)-1))
 	}
 	return point
 }
 
-func (s *gcdSearch) gcd(a, b *packed) (*packed, error) {
+// ring returns the polynomials modulo the i-th prime.
+func (s *algebra) ring(i int) dense.Ring { return dense.NewRing(modp.NewFourier(i), s.spend) }
+
+// An operand is a polynomial in a layout that it shares with others.
+type operand struct {
+	packed
+	original *packed
+	degrees  []int
+}
+
+func newOperand(p *packed, l layout) *operand { return &operand{p.in(l), p, p.degrees(l.vars)} }
+
+func (s *algebra) gcd(a, b *packed) (*packed, error) {
 	switch {
 	case a.len() == 0:
 		return b.primitive(), nil
@@ -121,7 +117,7 @@ func (s *gcdSearch) gcd(a, b *packed) (*packed, error) {
 		if err == nil {
 			return mul(s.work, common, g)
 		}
-		if !errors.Is(err, errUnlucky) {
+		if !errors.Is(err, dense.ErrUnlucky) {
 			return nil, err
 		}
 	}
@@ -153,14 +149,16 @@ func (p *packed) withoutMonomial(l layout) (*packed, []int) {
 }
 
 // attempt finds the gcd of primitive polynomials, with primes from the given one on.
-func (s *gcdSearch) attempt(a, b *packed, first int) (*packed, error) {
+func (s *algebra) attempt(a, b *packed, first int) (*packed, error) {
 	if a.equal(b) {
 		return a, nil
 	}
 	vars := unionVars(a.vars, b.vars)
 	l := newLayout(vars, max(a.capacity(), b.capacity()))
 	x, y := newOperand(a, l), newOperand(b, l)
-	bounds, err := s.degreeBounds(x, y, s.prime(first))
+	search := gcdSearch{algebra: s, layout: l, a: x, b: y, first: first}
+	err := search.boundDegrees()
+	bounds := search.bounds
 	if err != nil || highest(bounds) == 0 {
 		return one, err
 	}
@@ -171,7 +169,7 @@ func (s *gcdSearch) attempt(a, b *packed, first int) (*packed, error) {
 		if _, err := div(s.work, b, a); !errors.Is(err, ErrNotDivisible) {
 			return a, err
 		}
-		return nil, errUnlucky
+		return nil, dense.ErrUnlucky
 	}
 	absent := make([]uint64, l.words)
 	for v, bound := range bounds {
@@ -182,34 +180,11 @@ func (s *gcdSearch) attempt(a, b *packed, first int) (*packed, error) {
 	if meets(absent, absent) {
 		return s.gcdOfAll(append(x.coefficients(absent), y.coefficients(absent)...))
 	}
-	return s.interpolated(x, y, bounds, first)
-}
-
-// degreeBounds bounds the gcd's degree in each variable.
-func (s *gcdSearch) degreeBounds(a, b *operand, p prime) ([]int, error) {
-	shared, bounds := make([]bool, len(a.vars)), make([]int, len(a.vars))
-	for v := range shared {
-		shared[v] = a.degrees[v] > 0 && b.degrees[v] > 0
-		if degree := max(a.degrees[v], b.degrees[v]); shared[v] && degree > MaxGCDDegree {
-			return nil, fmt.Errorf("%w: the degree in %s is %d, and the limit for a greatest common divisor is %d", ErrTooLarge, a.vars[v], degree, MaxGCDDegree)
-		}
-	}
-	point := s.point(len(a.vars), p)
-	f, g := a.axisImages(point, shared, p), b.axisImages(point, shared, p)
-	for v := range bounds {
-		if shared[v] {
-			image, err := p.gcd(s.work, f[v], g[v])
-			if err != nil {
-				return nil, err
-			}
-			bounds[v] = len(image) - 1
-		}
-	}
-	return bounds, s.work.spend(a.len() + b.len())
+	return search.interpolate()
 }
 
 // gcdOfAll starts from the shortest, since the result then mostly divides the rest.
-func (s *gcdSearch) gcdOfAll(ps []*packed) (*packed, error) {
+func (s *algebra) gcdOfAll(ps []*packed) (*packed, error) {
 	slices.SortStableFunc(ps, func(a, b *packed) int { return a.len() - b.len() })
 	g := ps[0].primitive()
 	for _, p := range ps[1:] {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/polycheck/polycheck/internal/modular"
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 func requireGCD(t testing.TB, want, a, b Poly) {
@@ -42,7 +42,7 @@ func TestGCDCases(t *testing.T) {
 	} {
 		var ps [3]Poly
 		for i, text := range c {
-			ps[i] = parse(t, text).Subst(map[string]Poly{"P": Int(modular.Prime)})
+			ps[i] = parse(t, text).Subst(map[string]Poly{"P": Int(int64(modp.NewFourier(0).Field))})
 		}
 		requireGCD(t, ps[2], ps[0], ps[1])
 		requireGCD(t, ps[2], ps[1], ps[0])
@@ -102,5 +102,31 @@ func BenchmarkGCDDense(b *testing.B) {
 	g, x, y := subsetSums(3, 7, 12, 14), subsetSums(3, 7), subsetSums(12, 14)
 	for b.Loop() {
 		requireGCD(b, g, x, y)
+	}
+}
+
+// Long enough for halving, for several rounds of sparse interpolation, and for
+// more variables than one logarithm spells.
+func TestGCDOfLongPolynomials(t *testing.T) {
+	for seed, shape := range []struct{ vars, terms, degree, bits int }{
+		{1, 1500, 1200, 20}, {1, 40, 30, 900}, {2, 300, 20, 70}, {2, 12, 900, 8}, {3, 60, 40, 8}, {7, 400, 5, 8}, {40, 30, 3, 60},
+	} {
+		f := newFamily(seed)
+		f.vars, f.perTerm, f.terms, f.bits, f.exponents = shape.vars, 8, 2, []int{shape.bits}, nil
+		for e := range shape.degree {
+			f.exponents = append(f.exponents, e+1)
+		}
+		random := func(terms int) (p Poly) {
+			for range terms {
+				p = p.Add(f.poly())
+			}
+			return p
+		}
+		g, a, k := random(shape.terms), random(min(shape.terms, 2000/shape.vars/shape.vars+5)), random(4)
+		requireGCD(t, g, g.Mul(a), g.Mul(k.Mul(a).Add(Int(1))))
+		if shape.vars == 1 { // a and a² + 1 would need only two steps
+			b := random(shape.terms)
+			requireGCD(t, g, g.Mul(a), g.Mul(b))
+		}
 	}
 }

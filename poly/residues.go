@@ -1,202 +1,270 @@
 package poly
 
-// Arithmetic modulo a prime, for gcd.go and zippel.go. A polynomial in one
-// variable is a slice of residues, the constant term first.
+// From integers to residues modulo a prime and back, for gcd.go and factor.go.
 
 import (
+	"cmp"
+	"math"
+	"math/big"
 	"math/bits"
 	"slices"
 
 	"github.com/polycheck/polycheck/internal/modp"
+	"github.com/polycheck/polycheck/poly/internal/dense"
 )
 
-type prime uint64
-
-func (p prime) mul(a, b uint64) uint64 { return modp.Field(p).Mul(a, b) }
-func (p prime) inv(a uint64) uint64    { return modp.Field(p).Inv(a) }
-func (p prime) add(a, b uint64) uint64 { return min(a+b, a+b-uint64(p)) }
-func (p prime) sub(a, b uint64) uint64 { return min(a-b, a-b+uint64(p)) }
-
-// A multiplier is a residue with ⌊2⁶⁴·value/p⌋, which spares each product by it
-// a division (Shoup).
-type multiplier struct{ value, quotient uint64 }
-
-func (p prime) multiplier(value uint64) multiplier {
-	quotient, _ := bits.Div64(value, 0, uint64(p))
-	return multiplier{value, quotient}
-}
-
-func (p prime) mulBy(a uint64, m multiplier) uint64 {
-	q, _ := bits.Mul64(a, m.quotient)
-	return p.add(a*m.value-q*uint64(p), 0)
-}
-
-func (p prime) pow(a uint64, e int) uint64 {
-	power := uint64(1)
-	for ; e > 0; e, a = e/2, p.mul(a, a) {
-		if e%2 == 1 {
-			power = p.mul(power, a)
-		}
-	}
-	return power
-}
-
 // residues reduces a list of integers.
-func (p prime) residues(s *integers) []uint64 {
-	out := make([]uint64, len(s.entries))
+func (s *integers) residues(f *modp.Floats) []float64 {
+	p, out := uint64(f.Field), make([]float64, len(s.entries), len(s.entries)+3)
+	var powers []uint64 // of 2⁶⁴
 	for i, c := range s.entries {
+		if magnitude(c) <= p/2 {
+			out[i] = float64(c)
+			continue
+		}
+		var high, low uint64
 		if isInline(c) {
-			out[i] = magnitude(c) % uint64(p)
+			low = magnitude(c)
 		} else {
-			for _, w := range slices.Backward(s.words(c)) {
-				_, out[i] = bits.Div64(out[i], uint64(w), uint64(p))
+			words := s.words(c)
+			for len(powers) < len(words) {
+				if powers = append(powers, 1); len(powers) > 1 {
+					_, powers[len(powers)-1] = bits.Div64(powers[len(powers)-2], 0, p)
+				}
+			}
+			for k, power := range powers[:len(words)] {
+				h, l := bits.Mul64(uint64(words[k]), power)
+				var carry uint64
+				low, carry = bits.Add64(low, l, 0)
+				high += h + carry
+				high = min(high, high-p)
 			}
 		}
-		if c < 0 {
-			out[i] = p.sub(0, out[i])
+		_, r := bits.Div64(high, low, p)
+		if out[i] = f.Float(r); c < 0 {
+			out[i] = -out[i]
 		}
 	}
 	return out
 }
 
-// gcd returns the monic gcd of f and g, which it overwrites. They are images,
-// so a leading coefficient of zero is bad luck.
-func (p prime) gcd(work *meter, f, g []uint64) ([]uint64, error) {
-	if f[len(f)-1] == 0 || g[len(g)-1] == 0 {
-		return nil, errUnlucky
-	}
-	for len(g) > 0 {
-		p.scale(g, p.inv(g[len(g)-1]))
-		for len(f) >= len(g) {
-			lead, top := p.multiplier(f[len(f)-1]), f[len(f)-len(g):]
-			for i, c := range g {
-				top[i] = p.sub(top[i], p.mulBy(c, lead))
-			}
-			for len(f) > 0 && f[len(f)-1] == 0 {
-				f = f[:len(f)-1]
-			}
-			if err := work.spend(len(g)); err != nil {
-				return nil, err
+func residue(x *big.Int, f *modp.Floats) float64 { return f.Float(f.Reduce(x.Sign() < 0, x.Bits())) }
+
+// A function of monomials that turns products into products or sums is one of
+// their bits, whatever the fields. So it is found from a table for each chunk of
+// bits. eachChunk gives visit a chunk's word and lowest bit, and for each of its
+// bits the value of that power of a variable.
+func eachChunk[T comparable](l *layout, terms int, values []T, unit T, square func(T) T, visit func(word int, shift uint, bases []T)) {
+	size := min(max(bits.Len(uint(terms))-2, 4), 11)
+	var bases [64]T
+	for w := range l.words {
+		for i := range bases {
+			bases[i] = unit
+		}
+		for v := w * int(l.perWord); v < min((w+1)*int(l.perWord), len(values)); v++ {
+			for k, base := 0, values[v]; k < int(l.width) && base != unit; k, base = k+1, square(base) {
+				bases[int(l.field(v).shift)+k] = base
 			}
 		}
-		f, g = g, f
-	}
-	return f, nil
-}
-
-func (p prime) scale(f []uint64, k uint64) {
-	for i, c := range f {
-		f[i] = p.mul(c, k)
-	}
-}
-
-// timesLinear returns f·(z − root), in f's place.
-func (p prime) timesLinear(f []uint64, root uint64) []uint64 {
-	f, by := append(f, 0), p.multiplier(root)
-	for i := len(f) - 1; i > 0; i-- {
-		f[i] = p.sub(f[i-1], p.mulBy(f[i], by))
-	}
-	f[0] = p.sub(0, p.mul(f[0], root))
-	return f
-}
-
-func (p prime) eval(f []uint64, z uint64) (value uint64) {
-	for _, c := range slices.Backward(f) {
-		value = p.add(p.mul(value, z), c)
-	}
-	return value
-}
-
-// solvePowerSums finds the c with Σᵢ cᵢ·nodesᵢ^(t+1) = sums[t], for every t up to
-// len(nodes); the last equation is a check. With M = Π(z − nodesᵢ) and
-// Qᵢ = M/(z − nodesᵢ), weighting the equations by Qᵢ's coefficients leaves only
-// cᵢ·nodesᵢ·Qᵢ(nodesᵢ).
-func (p prime) solvePowerSums(work *meter, nodes, sums []uint64) ([]uint64, error) {
-	n, master := len(nodes), []uint64{1}
-	for _, node := range nodes {
-		master = p.timesLinear(master, node)
-	}
-	var check uint64
-	for t, m := range master {
-		check = p.add(check, p.mul(m, sums[t]))
-	}
-	if check != 0 {
-		return nil, errUnlucky
-	}
-	c := make([]uint64, n)
-	for i, node := range nodes {
-		var q, weighted, atNode uint64
-		by := p.multiplier(node)
-		for t := n - 1; t >= 0; t-- {
-			q = p.add(p.mulBy(q, by), master[t+1])
-			weighted, atNode = p.add(weighted, p.mul(q, sums[t])), p.mulBy(p.add(atNode, q), by)
-		}
-		if atNode == 0 {
-			return nil, errUnlucky
-		}
-		c[i] = p.mul(weighted, p.inv(atNode))
-		if err := work.spend(n); err != nil {
-			return nil, err
-		}
-	}
-	return c, nil
-}
-
-// An operand is a polynomial in the layout of a gcd problem.
-type operand struct {
-	packed
-	original *packed
-	degrees  []int
-}
-
-func newOperand(p *packed, l layout) *operand { return &operand{p.in(l), p, p.degrees(l.vars)} }
-
-// timesMonomials multiplies each of values by a monomial's value at a point.
-func (l *layout) timesMonomials(values, exps, point []uint64, p prime) []uint64 {
-	const tabled = 1 << 12 // higher powers are rare, and are computed each time
-	powers := make([][]uint64, len(point))
-	for i := range values {
-		for v, e := range l.powers(exps[i*l.words : (i+1)*l.words]) {
-			switch {
-			case point[v] == 1:
-			case e >= tabled:
-				values[i] = p.mul(values[i], p.pow(point[v], e))
-			default:
-				if powers[v] == nil {
-					powers[v] = []uint64{1}
-				}
-				for k := len(powers[v]); k <= e; k++ {
-					powers[v] = append(powers[v], p.mul(powers[v][k-1], point[v]))
-				}
-				values[i] = p.mul(values[i], powers[v][e])
+		for low := 0; low < 64; low++ {
+			if bases[low] != unit {
+				high := min(low+size, 64)
+				visit(w, uint(low), bases[low:high])
+				low = high - 1
 			}
 		}
 	}
-	return values
 }
 
-// axisImages returns, for each wanted variable, the polynomial in z got by
-// multiplying that coordinate of the point by z.
-func (a *operand) axisImages(point []uint64, wanted []bool, p prime) [][]uint64 {
-	images := make([][]uint64, len(point))
-	for v := range images {
-		if wanted[v] {
-			images[v] = make([]uint64, a.degrees[v]+1)
+// timesMonomials multiplies each of values by its monomial's value at a point.
+func (l *layout) timesMonomials(values []float64, exps []uint64, point []float64, f *modp.Floats) {
+	var table, factors []float64
+	eachChunk(l, len(values), point, 1, func(x float64) float64 { return f.Times(x, x) }, func(w int, shift uint, bases []float64) {
+		table = append(slices.Grow(table[:0], 1<<len(bases)), 1)
+		for k := range bases {
+			table = table[:2<<k]
+			f.Scale(table[1<<k:], table, bases[k:k+1])
 		}
+		if factors == nil {
+			factors = make([]float64, min(len(values), 512))
+		}
+		for start := 0; start < len(values); start += len(factors) {
+			block := values[start:min(start+len(factors), len(values))]
+			gather(factors[:len(block)], table, exps[start*l.words+w:], l.words, shift)
+			timesEach(f, block, factors)
+		}
+	})
+}
+
+func gather(out, table []float64, exps []uint64, words int, shift uint) {
+	mask := uint64(len(table) - 1)
+	for i := range out {
+		out[i] = table[exps[i*words]>>(shift&63)&mask]
 	}
-	var total uint64
-	for i, value := range a.timesMonomials(p.residues(&a.coefs), a.exps, point, p) {
-		total = p.add(total, value)
-		for v, e := range a.powers(a.monomial(i)) {
-			if image := images[v]; image != nil {
-				image[e], image[0] = p.add(image[e], value), p.sub(image[0], value)
+}
+
+// timesEach multiplies each element of z by that of x.
+func timesEach(f *modp.Floats, z, x []float64) {
+	whole := len(z) &^ 3
+	f.Scale(z[:whole], z, x[:whole])
+	for i := whole; i < len(z); i++ {
+		z[i] = f.Times(z[i], x[i])
+	}
+}
+
+// weigh returns each monomial's sum of weights, modulo 2⁶⁴.
+func (l *layout) weigh(exps, weights []uint64) []uint64 {
+	sums := make([]uint64, len(exps)/l.words)
+	var table []uint64
+	eachChunk(l, len(sums), weights, 0, func(x uint64) uint64 { return 2 * x }, func(w int, shift uint, bases []uint64) {
+		table = append(slices.Grow(table[:0], 1<<len(bases)), 0)
+		for _, base := range bases {
+			for _, x := range table {
+				table = append(table, x+base)
 			}
 		}
+		table, mask, exps, words := table, uint64(len(table)-1), exps[min(w, len(exps)):], l.words
+		for i := range sums {
+			sums[i] += table[exps[i*words]>>(shift&63)&mask]
+		}
+	})
+	return sums
+}
+
+// A sketch is a polynomial modulo a prime. Its terms are in no order.
+type sketch struct {
+	exps   []uint64
+	values []float64
+}
+
+// sketchAt returns p with each variable multiplied by its coordinate of a point.
+func (p *packed) sketchAt(point []float64, f *modp.Floats) sketch {
+	m := sketch{p.exps, p.coefs.residues(f)}
+	p.timesMonomials(m.values, m.exps, point, f)
+	return m
+}
+
+func (p *packed) valueAt(point []float64, f *modp.Floats) float64 {
+	return p.sumRows(p.sketchAt(point, f), field{}, 0, f)[0]
+}
+
+// unscale undoes sketchAt's multiplication, and puts the terms in order.
+func (l *layout) unscale(m sketch, point []float64, f *modp.Floats) (sketch, error) {
+	back := slices.Clone(point)
+	if !f.Invert(back) {
+		return m, dense.ErrUnlucky
 	}
-	for _, image := range images {
-		if image != nil {
-			image[0] = p.add(image[0], total)
+	l.timesMonomials(m.values, m.exps, back, f)
+	type key struct {
+		first uint64
+		term  int
+	}
+	order := make([]key, len(m.values))
+	for i := range order {
+		order[i] = key{m.exps[i*l.words], i}
+	}
+	monomial := func(k key) []uint64 { return m.exps[k.term*l.words:][:l.words] }
+	slices.SortFunc(order, func(a, b key) int {
+		if a.first != b.first {
+			return cmp.Compare(b.first, a.first)
+		}
+		return slices.Compare(monomial(b), monomial(a))
+	})
+	out := sketch{make([]uint64, 0, len(m.exps)), make([]float64, len(order))}
+	for i, k := range order {
+		if i > 0 && slices.Equal(monomial(k), monomial(order[i-1])) {
+			return m, dense.ErrUnlucky
+		}
+		out.exps, out.values[i] = append(out.exps, monomial(k)...), m.values[k.term]
+	}
+	return out, nil
+}
+
+// sumRows returns the dense polynomial whose coefficient of each power is the sum
+// of the values with that exponent in a field.
+func (l *layout) sumRows(m sketch, at field, degree int, f *modp.Floats) []float64 {
+	// A word holds this many values. Neighbours go to two sums, so as not to wait for each other.
+	const block = 1 << 14
+	sums, out, words := make([]int64, 2*(degree+1)), make([]float64, degree+1), l.words
+	for start := 0; start < len(m.values); start += block {
+		exps := m.exps[start*words+at.word:]
+		for i, x := range m.values[start:min(start+block, len(m.values))] {
+			sums[2*int(exps[i*words]>>(at.shift&63)&at.mask)+i&1] += int64(x)
+		}
+		for e := range out {
+			sums[2*e], sums[2*e+1] = (sums[2*e]+sums[2*e+1])%int64(f.Field), 0
 		}
 	}
-	return images
+	for e := range out {
+		out[e] = float64(sums[2*e])
+	}
+	f.Scale(out, out, dense.Unit)
+	return out
+}
+
+// settledBits is how far below a prime every last digit must be before a result
+// is tried: a wrong coefficient gets there once in 2^settledBits times.
+const settledBits = 12
+
+// remainder finds a polynomial over the integers from its images modulo the
+// primes from the first on, by the Chinese remainder theorem, and returns once
+// try accepts it. try returns ErrNotDivisible to ask for more primes.
+func (s *algebra) remainder(l layout, first, maxBits int, modulo func(dense.Ring) (sketch, error), try func(*packed) error) error {
+	var exps []uint64
+	var digits [][]float64 // in the mixed radix of the primes (Garner)
+	var primes []int64
+	for settled := 0; settled < 2 && (len(primes)-2)*(modp.FastBits-1) < maxBits; {
+		r := s.ring(first + len(primes))
+		m, err := modulo(r)
+		if err != nil {
+			return err
+		}
+		if exps == nil {
+			exps = m.exps
+		} else if !slices.Equal(exps, m.exps) {
+			return dense.ErrUnlucky
+		}
+		below := []float64{1}
+		for k, digit := range digits {
+			r.SubScaled(m.values, digit, below)
+			below[0] = r.Times(below[0], float64(primes[k]-int64(r.Field)))
+		}
+		below[0] = r.Inverse(below[0])
+		r.Scale(m.values, m.values, below)
+		digits, primes = append(digits, m.values), append(primes, int64(r.Field))
+		if err := s.spend(len(digits) * (10 + len(m.values))); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(m.values, func(d float64) bool { return math.Abs(d) >= 1<<(modp.FastBits-1-settledBits) }) {
+			settled = 0
+			continue
+		}
+		settled++
+		if err := try(fromDigits(l, exps, digits, primes)); err != ErrNotDivisible { //nolint:errorlint // only try's own answer
+			return err
+		}
+	}
+	return dense.ErrUnlucky
+}
+
+// fromDigits returns the terms that are not 0, in the given layout.
+func fromDigits(l layout, exps []uint64, digits [][]float64, primes []int64) *packed {
+	out := newPacked(l, len(digits[0]))
+	var sum, product, t big.Int
+	for i, d := range digits[0] {
+		if len(digits) == 1 && d != 0 {
+			out.coefs.pushInt64(int64(d))
+		} else {
+			sum.SetInt64(0)
+			for k, digit := range slices.Backward(digits) {
+				sum.Add(product.Mul(&sum, t.SetInt64(primes[k])), t.SetInt64(int64(digit[i])))
+			}
+			if sum.Sign() == 0 {
+				continue
+			}
+			out.coefs.push(&sum)
+		}
+		out.pushMonomial(exps[i*l.words:][:l.words])
+	}
+	return out
 }

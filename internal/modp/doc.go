@@ -4,6 +4,7 @@
 //
 //	field.go        Field: residues, and vectors and polynomials of them
 //	convolution.go  products and exact quotients of lists of integers; MulInt
+//	floats.go       Floats and Fourier: residues kept as floats, for long work
 //	primes.go       the transform's primes, roots and Chinese remaindering
 //	transform.go    the truncated transform
 //	vector.go       its inner loops, in Go

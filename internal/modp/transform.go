@@ -105,7 +105,7 @@ func (t *transform) backward(x []float64, node, m int) {
 // invert replaces each residue by its inverse, unless one is 0. It inverts only
 // the product of all (Montgomery), and needs room as long as x.
 func (p *prime) invert(x, room []float64) bool {
-	if h := len(x) / 2; h%4 == 0 {
+	if h := len(x) / 2; h > 0 && len(x)%8 == 0 {
 		low, high, both := x[:h], x[h:], room[:h]
 		if p.times(both, low, high); !p.invert(both, room[h:]) {
 			return false

@@ -86,7 +86,7 @@ func runUntilStopped(ctx context.Context) int {
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	out := bufio.NewWriterSize(stdout, 1<<16)
 	root := newRoot()
-	root.SetArgs(withDefaultCommand(args))
+	root.SetArgs(withSignedExpression(withDefaultCommand(args)))
 	root.SetIn(stdin)
 	root.SetOut(out)
 	root.SetErr(stderr)

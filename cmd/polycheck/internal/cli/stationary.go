@@ -25,6 +25,7 @@ type stationaryOptions struct {
 	to           []string
 	passageTimes bool
 	latex, force bool
+	factor       bool
 }
 
 func stationaryCommand() *cobra.Command {
@@ -53,6 +54,7 @@ of polynomials in lowest terms.`,
 	flags.BoolVar(&o.exact, "exact", false, "print fractions, however long")
 	flags.BoolVar(&o.passageTimes, "passage-times", false, "add the mean time from each state to each other")
 	flags.StringArrayVar(&o.to, "to", nil, "add the mean time to reach this `STATE`; if repeated, the first of them")
+	flags.BoolVar(&o.factor, "factor", false, "print formulas as products of irreducible polynomials")
 	flags.BoolVar(&o.latex, "latex", false, "print LaTeX, for a document that uses amsmath")
 	flags.BoolVar(&o.force, "force", false, "go ahead with work that is expected to take more than an hour")
 	asJSON, input := jsonFlag(cmd), chainFlags(cmd)
@@ -116,6 +118,9 @@ type stationaryClass struct {
 }
 
 func (o stationaryOptions) answer(ctx context.Context, r chainfile.Reading, progress job.Progress) (*stationaryAnswer, error) {
+	if r.Numeric != nil && o.factor {
+		return nil, errors.New("--factor needs variables, and this chain has only numbers")
+	}
 	if r.Numeric != nil {
 		c := r.Numeric.With(chain.Options{Progress: progress, Force: o.force})
 		return stationarySolve(ctx, o, c, o.numbers, func(class chain.Class) (stationaryClass, error) { return o.law(ctx, c, class) })
@@ -127,6 +132,12 @@ func (o stationaryOptions) answer(ctx context.Context, r chainfile.Reading, prog
 		law, err := r.Symbolic.Law(ctx, class)
 		return stationaryClass{class, law.Reversible, stationaryFormulas(law.Pi)}, err
 	})
+	if err == nil && o.factor {
+		progress.Report(0, 0, "factoring")
+		if err = chain.Factor(ctx, a.formulas()...); errors.Is(err, chain.ErrTooLarge) {
+			return nil, fmt.Errorf("undecided: %w; leave out --factor", err)
+		}
+	}
 	if errors.Is(err, chain.ErrTooLarge) {
 		err = fmt.Errorf("%w; use --set to give values to variables", err)
 	}

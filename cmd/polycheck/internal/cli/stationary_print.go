@@ -111,12 +111,12 @@ func (a *stationaryAnswer) writeText(w io.Writer, kind string) {
 	}
 	for _, s := range a.sections(false) {
 		fmt.Fprintf(w, "\n%s\n", s.title)
-		shared := s.nameDenominator()
+		name, shared := s.nameDenominator()
 		table := words.NewTable(w)
 		s.writeRows(table.Row, a.symbolic)
 		_ = table.Flush() // w keeps the error for its own flush
 		if shared != nil {
-			fmt.Fprintf(w, "where %s = %s\n", shared.Num, shared.Den)
+			fmt.Fprintf(w, "where %s = %s\n", name, shared)
 		}
 	}
 }
@@ -157,16 +157,16 @@ func (s stationarySection) writeRows(row func(cells ...string), symbolic bool) {
 const stationaryLongDenominator = 6
 
 // nameDenominator replaces a long denominator that a whole column shares by a
-// new variable, and returns that variable over the denominator, or else nil.
-func (s *stationarySection) nameDenominator() *chain.Quotient {
+// new variable, and returns that variable and the denominator, or else nil.
+func (s *stationarySection) nameDenominator() (poly.Poly, *chain.Quotient) {
 	column := slices.Clone(s.columns[0])
 	if len(s.columns) > 1 || len(column) < 2 || slices.ContainsFunc(column, func(v stationaryValue) bool {
 		return v.formula == nil || v.formula.Den.Len() < stationaryLongDenominator || !v.formula.Den.Equal(column[0].formula.Den)
 	}) {
-		return nil
+		return poly.Poly{}, nil
 	}
-	den := column[0].formula.Den
-	taken := den.Vars()
+	den := column[0].formula.Denominator()
+	taken := den.Num.Vars()
 	for _, v := range column {
 		taken = append(taken, v.formula.Num.Vars()...)
 	}
@@ -175,16 +175,17 @@ func (s *stationarySection) nameDenominator() *chain.Quotient {
 		name = "Z" + strconv.Itoa(k)
 	}
 	for i, v := range column {
-		column[i].formula = &chain.Quotient{Num: v.formula.Num, Den: poly.Var(name)}
+		column[i].formula = new(v.formula.Over(poly.Var(name)))
 	}
 	s.columns = [][]stationaryValue{column}
-	return &chain.Quotient{Num: poly.Var(name), Den: den}
+	return poly.Var(name), &den
 }
 
 func (a *stationaryAnswer) writeLaTeX(w io.Writer) {
 	text := func(name string) string { return `\text{` + report.EscapeLaTeX(name) + "}" }
 	for _, s := range a.sections(true) {
-		shared, relation := s.nameDenominator(), "="
+		name, shared := s.nameDenominator()
+		relation := "="
 		if s.digits > 0 {
 			relation = `\approx`
 		}
@@ -196,7 +197,7 @@ func (a *stationaryAnswer) writeLaTeX(w io.Writer) {
 			}
 		}
 		if shared != nil {
-			lines = append(lines, shared.Num.LaTeX()+" &= "+shared.Den.LaTeX())
+			lines = append(lines, name.LaTeX()+" &= "+shared.LaTeX())
 		}
 		fmt.Fprintf(w, "%% %s\n\\begin{align*}\n%s\n\\end{align*}\n", s.title, strings.Join(lines, " \\\\\n"))
 	}

@@ -106,6 +106,20 @@ func stationaryFormulas(columns ...[]chain.Quotient) (t stationaryTable) {
 	return t
 }
 
+// formulas returns those of every table.
+func (a *stationaryAnswer) formulas() (all []*chain.Quotient) {
+	columns := slices.Concat(a.absorption.columns, a.passageTimes.columns, a.hittingTimes.columns)
+	for _, c := range a.closed {
+		columns = append(columns, c.pi.columns...)
+	}
+	for _, v := range slices.Concat(columns...) {
+		if v.formula != nil {
+			all = append(all, v.formula)
+		}
+	}
+	return all
+}
+
 func (t stationaryTable) row(i int) []string {
 	row := make([]string, len(t.columns))
 	for j, column := range t.columns {

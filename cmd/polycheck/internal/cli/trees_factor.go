@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/polycheck/polycheck/arbor"
 	"github.com/polycheck/polycheck/internal/exact"
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/words"
 )
 
@@ -24,16 +27,28 @@ func (r *treesRun) printFactors() error {
 		return err
 	}
 	r.noteProofs(factors)
+	var undecided error
+	if k := slices.IndexFunc(factors, func(f arbor.Factor) bool { return f.Undecided }); k >= 0 {
+		undecided = job.Limit("undecided: %s is too large to split further", r.nameFactor(factors[k]))
+	}
 	if r.json {
-		return printJSON(r.cmd, r.factorsDocument(factors))
+		return cmp.Or(printJSON(r.cmd, r.factorsDocument(factors)), undecided)
+	}
+	// Equal factors, which may come from different parts of the graph, are written as a power.
+	var distinct []arbor.Factor
+	var powers []int
+	places := map[string]int{}
+	for _, f := range factors {
+		k, seen := places[f.Poly.String()]
+		if !seen || !treesExpanded(f) {
+			k, distinct, powers = len(distinct), append(distinct, f), append(powers, 0)
+			places[f.Poly.String()] = k
+		}
+		powers[k]++
 	}
 	var parts []string
-	for k := 0; k < len(factors); {
-		f, power := factors[k], 0
-		for ; k < len(factors) && (power == 0 || treesExpanded(f) && factors[k].Poly.Equal(f.Poly)); k++ {
-			power++
-		}
-		parts = append(parts, r.showFactor(f, power, len(factors) == 1))
+	for k, f := range distinct {
+		parts = append(parts, r.showFactor(f, powers[k], len(factors) == 1))
 	}
 	if len(parts) == 0 {
 		parts = []string{"1"}
@@ -43,7 +58,7 @@ func (r *treesRun) printFactors() error {
 		times = ` \cdot `
 	}
 	fmt.Fprintln(r.cmd.OutOrStdout(), strings.Join(parts, times))
-	return nil
+	return undecided
 }
 
 func (r *treesRun) factors() ([]arbor.Factor, error) {
@@ -90,17 +105,13 @@ func (r *treesRun) showFactor(f arbor.Factor, power int, alone bool) string {
 // noteProofs says which factors are known to be prime, and how.
 func (r *treesRun) noteProofs(factors []arbor.Factor) {
 	proved := map[arbor.Proof]int{}
-	var unproved []string
+	var split, unknown []string
 	for _, f := range factors {
-		proved[f.Proof]++
-		switch {
-		case f.Proof != arbor.Unproved || len(f.Variables) == 0 && f.Poly.IsZero():
-		case len(f.Variables) == 0:
-			unproved = append(unproved, "the number in front, which is not factored")
-		case treesExpanded(f) && f.Poly.Len() <= 4 && len(f.Poly.String()) <= 40:
-			unproved = append(unproved, f.Poly.String())
-		default:
-			unproved = append(unproved, "the factor from states {"+words.List(words.Pick(r.states, f.States))+"}")
+		switch proved[f.Proof]++; {
+		case f.Splits:
+			split = append(split, r.nameFactor(f))
+		case f.Proof == arbor.Unproved && len(f.Variables) > 0 && !f.Undecided:
+			unknown = append(unknown, r.nameFactor(f))
 		}
 	}
 	for _, by := range []struct {
@@ -113,9 +124,19 @@ func (r *treesRun) noteProofs(factors []arbor.Factor) {
 			note(r.cmd, fmt.Sprintf("%d factors are proved prime, each by %s", count, by.means))
 		}
 	}
-	if len(unproved) > 0 {
-		note(r.cmd, "not known to be prime, as weights repeat or are numbers: "+words.List(unproved))
+	if len(split) > 0 {
+		note(r.cmd, "irreducible over the rationals, but not over the complex numbers: "+words.List(slices.Compact(split)))
 	}
+	if len(unknown) > 0 {
+		note(r.cmd, "irreducible over the rationals, but not known to be prime: "+words.List(slices.Compact(unknown)))
+	}
+}
+
+func (r *treesRun) nameFactor(f arbor.Factor) string {
+	if treesExpanded(f) && f.Poly.Len() <= 4 && len(f.Poly.String()) <= 40 {
+		return f.Poly.String()
+	}
+	return "a factor from states {" + words.List(words.Pick(r.states, f.States)) + "}"
 }
 
 type treesFactors struct {
@@ -128,7 +149,7 @@ type treesFactor struct {
 	Variables  []string    `json:"variables"`
 	Polynomial string      `json:"polynomial,omitempty"`
 	States     []string    `json:"states,omitempty"`
-	Prime      *bool       `json:"prime"` // true, or null for not known
+	Prime      *bool       `json:"prime"` // over the complex numbers; null for not known
 	Proof      arbor.Proof `json:"proof,omitempty"`
 }
 
@@ -142,8 +163,8 @@ func (r *treesRun) factorsDocument(factors []arbor.Factor) treesFactors {
 		if treesExpanded(f) {
 			out.Polynomial = f.Poly.String()
 		}
-		if f.Proof != arbor.Unproved {
-			out.Prime = new(true)
+		if f.Proof != arbor.Unproved || f.Splits {
+			out.Prime = new(!f.Splits)
 		}
 		doc.Factors[k] = out
 	}

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package modp
+
+func floatMulAVX2(_, _, _ []float64, _, _ float64)    {}
+func floatMulAddAVX2(_, _, _ []float64, _, _ float64) {}
+func floatMulSubAVX2(_, _, _ []float64, _, _ float64) {}

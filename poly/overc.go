@@ -1,0 +1,158 @@
+package poly
+
+// Irreducibility over the complex numbers.
+//
+// If f is irreducible over the rationals, its s factors over ℂ are conjugate. They
+// have the same monomials, so s divides the exponents at every corner of f's Newton
+// polytope.
+//
+// Otherwise reduce f modulo a prime that keeps its degree. A factor there leaves
+// a factor of its own degree on each line that keeps f's, so a few lines' factors
+// can rule out every degree. A simple root on one is a simple point of f. Conjugate
+// factors would all pass through it, so f is irreducible over the algebraic closure
+// of the prime field, and hence over ℂ.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/polycheck/polycheck/poly/internal/dense"
+)
+
+// An OverC says whether a factor stays irreducible over the complex numbers.
+type OverC struct {
+	// Irreducible is nil if neither answer has been shown.
+	Irreducible *bool
+	// Reason says how the answer was shown, in words that can follow "as".
+	Reason string
+}
+
+// overCBudget is about a second of steps.
+const overCBudget = 15_000_000
+
+// OverC decides, where an exact certificate is at hand, whether f is irreducible
+// over the complex numbers too. It fails only if ctx is done.
+func (f Irreducible) OverC(ctx context.Context) (OverC, error) {
+	answer, err := newAlgebra(&meter{ctx: ctx, limit: overCBudget}).overC(f.Poly.packed())
+	if err != nil {
+		return OverC{}, ctx.Err()
+	}
+	return answer, nil
+}
+
+func (s *algebra) overC(f *packed) (OverC, error) {
+	degrees, total := f.degrees(f.vars), wrap(f).Degree()
+	if total == 1 {
+		return OverC{new(true), "it has degree 1"}, nil
+	}
+	if v := slices.Index(degrees, 1); v >= 0 {
+		return OverC{new(true), "it has degree 1 in " + Var(f.vars[v]).String()}, nil
+	}
+	if len(f.vars) == 1 {
+		return OverC{new(false), "it has one variable and a degree above 1"}, nil
+	}
+	lowest, _ := f.degreeRange()
+	common := gcd64(uint64(total), uint64(lowest))
+	for v, degree := range degrees {
+		for _, e := range []int{degree, f.field(v).get(f.monomial(0)), f.field(v).get(f.monomial(f.len() - 1))} {
+			common = gcd64(common, uint64(e))
+		}
+	}
+	if common == 1 {
+		return OverC{new(true), "the exponents of its extreme terms have no common divisor"}, nil
+	}
+	if _, _, ok := f.inOneMonomial(); ok && lowest == total && len(f.vars) == 2 {
+		return OverC{new(false), "it is homogeneous in two variables, of degree above 1"}, nil
+	} else if ok {
+		return OverC{new(false), "it is in effect a polynomial in one monomial, of degree above 1"}, nil
+	}
+	for p, tries := uint64(1<<15), 0; tries < 2 && uint64(total) < p/4; tries++ {
+		p = nextPrime(p)
+		if shown, err := s.hasSimplePoint(f, total, p); err != nil || shown {
+			return OverC{new(true), fmt.Sprintf("modulo %d it keeps its degree, is irreducible and has a simple point", p)}, err
+		}
+	}
+	if v := slices.Index(degrees, 2); v >= 0 {
+		return s.byDiscriminant(f, f.vars[v])
+	}
+	return OverC{}, nil
+}
+
+// maxLines is how many lines are tried for each prime. If f is irreducible there,
+// about five are needed.
+const maxLines = 24
+
+// hasSimplePoint reports whether lines show that f keeps its degree modulo p, and
+// is irreducible with a simple point.
+func (s *algebra) hasSimplePoint(f *packed, degree int, p uint64) (bool, error) {
+	r := dense.NewSmallRing(p, s.spend)
+	// Bit d is set while a factor of degree d is possible.
+	possible, point := big.NewInt(-1), false
+	for range maxLines {
+		line, err := s.onLine(f, degree, r)
+		if err != nil {
+			return false, err
+		}
+		if r.MakeMonic(line) != nil {
+			continue
+		}
+		if squarefree, err := r.IsSquarefree(line); err != nil {
+			return false, err
+		} else if !squarefree {
+			continue
+		}
+		splitting, err := r.Split(line)
+		if err != nil {
+			return false, err
+		}
+		sums := big.NewInt(1)
+		for _, d := range splitting.Degrees() {
+			sums.Or(sums, new(big.Int).Lsh(sums, uint(d)))
+			point = point || d == 1
+		}
+		if possible.And(possible, sums); point && sums.Rsh(possible, 1).TrailingZeroBits() == uint(degree-1) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// onLine returns the coefficients of f on a random line, up to its total degree.
+func (s *algebra) onLine(f *packed, degree int, r dense.Ring) ([]float64, error) {
+	point, step := s.point(len(f.vars), r.Floats), s.point(len(f.vars), r.Floats)
+	values := make([]float64, degree+1) // at 0, 1, 2, …
+	for t := range values {
+		values[t] = f.valueAt(point, r.Floats)
+		r.AddScaled(point, step, dense.Unit)
+		if err := s.spend(300 + degree + f.len()*(4+4*f.words)); err != nil {
+			return nil, err
+		}
+	}
+	// Newton's formula, from the divided differences.
+	for k := 1; k <= degree; k++ {
+		r.SubScaled(values[k:], slices.Clone(values[k-1:degree]), dense.Unit)
+		r.Scale(values[k:], values[k:], []float64{r.Inverse(float64(k))})
+	}
+	for k := degree - 1; k > 0; k-- {
+		r.SubScaled(values[k:], slices.Clone(values[k+1:]), []float64{float64(k)})
+	}
+	return values, nil
+}
+
+// byDiscriminant settles a·x² + b·x + c, which splits just if b² − 4ac is a square.
+func (s *algebra) byDiscriminant(f *packed, x string) (OverC, error) {
+	coefficient := func(e int) *packed { return wrap(f).Coefficient(x, e).packed() }
+	square, errSquare := mul(s.work, coefficient(1), coefficient(1))
+	product, errProduct := mul(s.work, coefficient(2), wrap(coefficient(0)).Mul(Int(4)).packed())
+	if err := errors.Join(errSquare, errProduct); err != nil {
+		return OverC{}, err
+	}
+	factors, err := s.factor(add(square, product, -1).primitive())
+	if slices.ContainsFunc(factors, func(f Irreducible) bool { return f.Multiplicity%2 == 1 }) {
+		return OverC{new(true), fmt.Sprintf("its discriminant in %v is not a number times a square", Var(x))}, err
+	}
+	return OverC{new(false), fmt.Sprintf("its discriminant in %v is a number times a square", Var(x))}, err
+}
