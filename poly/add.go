@@ -99,6 +99,8 @@ func add(p, q *packed, sign int64) *packed {
 	l := p.layout
 	if p.width != q.width || !slices.Equal(p.vars, q.vars) {
 		l = newLayout(unionVars(p.vars, q.vars), max(p.capacity(), q.capacity()))
+	} else if p.len() > maxSmallWords && slices.Equal(p.exps, q.exps) && p.denominator().Cmp(q.denominator()) == 0 {
+		return addAlike(p, q, sign)
 	}
 	signA, signB := int64(1), sign
 	if p.len() < q.len() {
@@ -107,28 +109,51 @@ func add(p, q *packed, sign int64) *packed {
 	// If the longer must be repacked, that is done at the end of the result,
 	// which the merge does not reach before it has read them.
 	out := newPacked(l, p.len()+q.len())
-	var buffer [fewTerms]uint64
-	room := buffer[:]
-	if q.len()*l.words > len(room) {
-		room = nil
-	}
 	a := packed{l, p.monomialsIn(&l, out.exps[q.len()*l.words:cap(out.exps)]), p.coefs, nil}
-	b := packed{l, q.monomialsIn(&l, room), q.coefs, nil}
+	b := packed{l, q.monomialsIn(&l, nil), q.coefs, nil}
 	if out.den = p.den; p.den != q.den && p.denominator().Cmp(q.denominator()) != 0 {
 		out.den = lcm(p.denominator(), q.denominator())
 		a.coefs, signA = p.coefsOver(out.den, signA)
 		b.coefs, signB = q.coefsOver(out.den, signB)
 	}
 	if x, y := len(a.coefs.limbs), len(b.coefs.limbs); x+y > 0 {
-		if sameEnds := a.len() == b.len() && a.exps[0] == b.exps[0] && a.exps[len(a.exps)-1] == b.exps[len(b.exps)-1]; sameEnds {
-			x, y = max(x, y), a.len()/2 // most terms will probably meet
-		}
 		out.coefs.limbs = reserve(out.coefs.limbs, x+y+4)
 	}
 	if out.merge(&a, &b, signA, signB) { // what cancelled may take a variable with it
 		return out.canonical()
 	}
 	return out.reduce()
+}
+
+// addAlike is add for the same monomials and denominator, as dense operands have.
+func addAlike(p, q *packed, sign int64) *packed {
+	out, x, y := &packed{layout: p.layout, exps: p.exps, den: p.den}, &p.coefs, &q.coefs
+	out.coefs.entries = reserve(out.coefs.entries, p.len())
+	if limbs := max(len(x.limbs), len(y.limbs)); limbs > 0 {
+		out.coefs.limbs = reserve(out.coefs.limbs, limbs+p.len()/2+4)
+	}
+	for i, c := range x.entries {
+		if d := sign * y.entries[i]; isInline(c) && isInline(d) && isInline(c+d) {
+			out.coefs.entries = append(out.coefs.entries, c+d)
+		} else {
+			out.coefs.pushSum(x, c, y, d)
+		}
+	}
+	k := slices.Index(out.coefs.entries, 0)
+	if k < 0 {
+		return out.reduce()
+	}
+	exps, entries, words := slices.Clone(p.exps), out.coefs.entries, p.words
+	for i := k; i < len(entries); i++ {
+		for w := range words {
+			exps[k*words+w] = exps[i*words+w]
+		}
+		entries[k] = entries[i]
+		k += bit(entries[i] != 0)
+	}
+	out.exps = exps
+	out.truncate(k)
+	return out.canonical()
 }
 
 // coefsOver returns a list and a factor whose product is sign times p's

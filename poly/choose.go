@@ -16,14 +16,14 @@ const (
 	byTerms     method = iota // mul.go and div.go
 	byGrid                    // grid.go and griddiv.go
 	byTransform               // transform.go
-	byMerging                 // mulshort.go
+	byMerging                 // short.go
 )
 
 // Rough times in nanoseconds, from BenchmarkMulMethods and BenchmarkDivMethods.
 const (
 	sortNanos      = 14.0 // a pair of terms, sorted and added
 	matchNanos     = 24.0 // a pair of terms through the tournament, and added
-	mergeNanos     = 3.5  // a term through one merge
+	mergeNanos     = 3.0  // a term through one merge
 	longNanos      = 15.0 // more for either, if a coefficient is long
 	wordNanos      = 0.8  // and for each product of their words
 	chunkPairNanos = 12.0 // more for a pair of chunks
@@ -33,8 +33,9 @@ const (
 	scanNanos      = 0.07 // looking at a word of a grid
 	chunkNanos     = 40.0 // starting on a chunk of an operand or of the result
 	digitNanos     = 4.0  // putting a digit in its chunk, or taking its sum
+	axisNanos      = 1.5  // more for each inner variable of a term
 	blockNanos     = 15.0 // more for a block that has terms
-	drainNanos     = 4.0  // taking a term from a grid
+	drainNanos     = 5.0  // taking a term from a grid
 	quotientNanos  = 60.0 // more for a term of a quotient
 	divideNanos    = 3.5  // a word of a quotient by a word
 	gridNanos      = 300.0
@@ -129,9 +130,9 @@ func (w *workspace) chooseGrid(a, b *side, pairNanos float64) float64 {
 			rows *= math.Pow(a.scale, math.Log(rows+1)/math.Log(a.terms+1))
 		}
 		each := (productNanos + farNanos*float64(bit(size > nearWords)+bit(size > farWords))) * float64(min(g.cellWords, 2))
-		results, scan := min(within(outer, v), rows*b.chunks), scanNanos*float64(1+bit(size > farWords)+3*bit(!generated))
+		results, scan := min(within(outer, v), rows*b.chunks), scanNanos*float64(1+bit(size > nearWords)+bit(size > farWords)+3*bit(!generated))
 		nanos := fixed + rows*b.chunks*(pairNanos+chunkPairNanos) + min(rows*b.terms*y, b.chunks*termsA*x)*rowNanos + products*x*y*each +
-			(rows+b.chunks)*chunkNanos + results*(chunkNanos+float64(size)*scan) + min(terms, results*float64(size)/blockWords)*blockNanos
+			(rows+b.chunks)*chunkNanos + (termsA+b.terms)*float64(len(w.degrees)-v)*axisNanos + results*(chunkNanos+float64(size)*scan) + min(terms, results*float64(size)/blockWords)*blockNanos
 		if nanos < best {
 			g.inner, best = len(w.degrees)-v, nanos
 		}
@@ -197,6 +198,9 @@ func (w *workspace) chooseProduct() (best method, nanos float64) {
 // differ, with some extra bits.
 func (w *workspace) chooseQuotient(extraBits int) (best method, nanos float64) {
 	a, b := &w.a, &w.b
+	if a.words == 1 && a.len() <= maxMergedDividend && extraBits == 0 && len(a.coefs.limbs) == 0 && (b.len() <= fewTerms || a.len() > 4*b.len()) {
+		return byMerging, 0
+	}
 	if b.len() < 3 || a.len() < 3*fewTerms {
 		return byTerms, 0
 	}

@@ -89,6 +89,8 @@ func (w *workspace) div(work *meter) (*packed, error) {
 		switch method, nanos := w.chooseQuotient(extraBits); method {
 		case byTransform:
 			out, err = w.divTransform(work, nanos)
+		case byMerging:
+			out, err = w.divMerged()
 		case byGrid:
 			out, err = w.divGrid(work)
 		default:

@@ -144,6 +144,12 @@ func TestLongOperands(t *testing.T) {
 		}
 		require.Equal(t, modelOf(p, q), modelOf(requireCanonical(t, p.Add(q))))
 		requireSame(t, p, q.Sub(q.Sub(p)))
+		terms := slices.Collect(p.Terms())
+		for i, term := range terms {
+			terms[i].Coef = pick(f.Rand, f.number(), f.number(), term.Coef)
+		}
+		alike := FromTerms(terms)
+		require.Equal(t, modelOf(p, alike.Neg()), modelOf(requireCanonical(t, p.Sub(alike))))
 		w, want := new(workspace), termByTerm(p, q)
 		w.loadFactors(p.packed(), q.packed())
 		requireSame(t, want, must(w.inParts(nil, 3*minSharedNanos, (*workspace).mulSorted)))
@@ -176,6 +182,10 @@ func TestQuotientMethodsAgree(t *testing.T) {
 		}
 		got, err := w.divTerms(nil)
 		check("terms", got, err)
+		if w.a.words == 1 {
+			got, err = w.divMerged()
+			check("merged", got, err)
+		}
 		x, y := w.a.coefs.bitLen(), w.b.coefs.bitLen()
 		guess := pick(f.Rand, 1, p.packed().coefs.bitLen(), p.packed().coefs.bitLen())
 		w.grid.cut, w.grid.quotientBits = quotientCut(x, y, q.Len(), guess)
@@ -189,6 +199,7 @@ func TestQuotientMethodsAgree(t *testing.T) {
 			check("transform", got, err)
 		}
 	})
+	require.Greater(t, min(outcomes[fmt.Sprint("merged", nil)], outcomes[fmt.Sprint("merged", ErrNotDivisible)]), 10)
 	for _, name := range []string{"terms", "grid", "transform"} {
 		require.Greater(t, outcomes[fmt.Sprint(name, nil)], 60, name)
 		require.Greater(t, outcomes[fmt.Sprint(name, ErrNotDivisible)], 30, name)

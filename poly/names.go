@@ -166,11 +166,11 @@ func hasVars(all, some []string) bool {
 // positions appends to at the index in all of each of some, which it includes.
 func positions(at []int, all, some []string) []int {
 	j := 0
-	for _, v := range some {
-		for all[j] != v {
+	for i, v := range some {
+		for len(all)-j > len(some)-i && all[j] != v {
 			j++
 		}
-		at = append(at, j)
+		at, j = append(at, j), j+1
 	}
 	return at
 }

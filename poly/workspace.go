@@ -16,6 +16,7 @@ type workspace struct {
 	degrees []int  // of the product or the dividend
 	exps    []uint64
 	m       []uint64
+	merged  []uint64
 	dense   []int64
 	draft   packed
 	sum     accumulator
@@ -87,13 +88,10 @@ type partFunc func(w *workspace, work *meter, part, parts int) (*packed, error)
 
 // inParts shares work of so many nanoseconds among the cores.
 func (w *workspace) inParts(work *meter, nanos float64, find partFunc) (*packed, error) {
-	n := 1
-	if nanos > 2*minSharedNanos {
-		n = min(runtime.GOMAXPROCS(0), int(nanos/minSharedNanos))
-	}
-	if n == 1 {
+	if nanos < 2*minSharedNanos || runtime.GOMAXPROCS(0) == 1 {
 		return find(w, work, 0, 1)
 	}
+	n := int(min(float64(runtime.GOMAXPROCS(0)), nanos/minSharedNanos))
 	parts := make([]*packed, n)
 	var group errgroup.Group
 	for k := range parts {

@@ -402,7 +402,7 @@ func trimmed(z []big.Word) []big.Word {
 }
 
 // minIntWords is about where the transform overtakes math/big: see BenchmarkMulInt.
-const minIntWords = 1200
+const minIntWords = 700
 
 // MulInt sets z to x·y and returns it. For long operands it is much quicker than
 // [big.Int.Mul].

@@ -1,6 +1,6 @@
 package poly
 
-// Two quicker ways to a product whose coefficients all fit a word.
+// Quicker ways for polynomials whose coefficients all fit a word.
 
 import (
 	"math/bits"
@@ -24,7 +24,7 @@ type shortTerms struct {
 func (w *workspace) mulMerged() *packed {
 	n := w.a.len() * w.b.len()
 	out := newPacked(w.a.layout, n)
-	w.room, w.dense = slices.Grow(w.room[:0], 2*n)[:2*n], slices.Grow(w.dense[:0], 2*n)[:2*n]
+	w.merged, w.dense = slices.Grow(w.merged[:0], 2*n)[:2*n], slices.Grow(w.dense[:0], 2*n)[:2*n]
 	out.truncate(len(w.mergeRows(0, w.a.len(), out.exps[:n], out.coefs.entries[:n], 0).exps))
 	return out
 }
@@ -38,22 +38,28 @@ func (w *workspace) mergeRows(from, to int, exps []uint64, coefs []int64, side i
 	}
 	middle := (from + to) / 2
 	left, right := (side*a.len()+from)*b.len(), (side*a.len()+middle)*b.len()
-	x := w.mergeRows(from, middle, w.room[left:], w.dense[left:], 1-side)
-	y := w.mergeRows(middle, to, w.room[right:], w.dense[right:], 1-side)
+	x := w.mergeRows(from, middle, w.merged[left:], w.dense[left:], 1-side)
+	y := w.mergeRows(middle, to, w.merged[right:], w.dense[right:], 1-side)
+	k := addShort(exps, coefs, &x, &y)
+	return shortTerms{exps[:k], coefs[:k], 0, 1}
+}
+
+// addShort writes a + b, whose coefficients must be inline, and returns its length.
+func addShort(exps []uint64, sums []int64, a, b *shortTerms) int {
 	i, j, k := 0, 0, 0
 	for {
-		if i, j, k = mergeShort(exps, coefs, &x, &y, i, j, k); i == len(x.exps) || j == len(y.exps) {
+		if i, j, k = mergeShort(exps, sums, a, b, i, j, k); i == len(a.exps) || j == len(b.exps) {
 			break
 		}
 		i, j = i+1, j+1 // they cancelled
 	}
-	if i == len(x.exps) {
-		x, i = y, j
+	if i == len(a.exps) {
+		a, i = b, j
 	}
-	for ; i < len(x.exps); i, k = i+1, k+1 {
-		exps[k], coefs[k] = x.exps[i]+x.monomial, x.coefs[i]*x.factor
+	for ; i < len(a.exps); i, k = i+1, k+1 {
+		exps[k], sums[k] = a.exps[i]+a.monomial, a.coefs[i]*a.factor
 	}
-	return shortTerms{exps[:k], coefs[:k], 0, 1}
+	return k
 }
 
 // mergeShort writes the sum of a from term i and b from term j, from place k on,
@@ -73,6 +79,37 @@ func mergeShort(exps []uint64, sums []int64, a, b *shortTerms, i, j, k int) (_, 
 		i, j, k = i+takeA, j+takeB, k+1
 	}
 	return i, j, k
+}
+
+// maxMergedDividend is about the length at which divTerms overtakes divMerged: see
+// BenchmarkDivMethods.
+const maxMergedDividend = 48
+
+// divMerged is school division, which rewrites the remainder for each term of the
+// quotient. It gives up with errOutgrown if they grow long.
+func (w *workspace) divMerged() (*packed, error) {
+	// No sum of a coefficient and so many products can overflow.
+	const room, mostBits = 4 * maxMergedDividend, inlineBits - 8
+	a, b := &w.a, &w.b
+	size := mostBits - b.coefs.bitLen()
+	if a.coefs.bitLen() > mostBits || size <= 0 {
+		return nil, errOutgrown
+	}
+	w.merged, w.dense = slices.Grow(w.merged[:0], 2*room)[:2*room], slices.Grow(w.dense[:0], 2*room)[:2*room]
+	out, lead, low := newPacked(a.layout, min(a.len(), a.len()/b.len()+2)), b.coefs.entries[0], a.lowBits()
+	for exps, coefs, side := a.exps, a.coefs.entries, 0; len(exps) > 0; side = room - side {
+		m, c := exps[0]-b.exps[0], coefs[0]/lead
+		switch {
+		case c*lead != coefs[0] || !fieldsAtMost(b.exps[0], exps[0], low) || !fieldsAtMost(m, w.room[0], low):
+			return nil, ErrNotDivisible
+		case magnitude(c)>>size > 0 || len(exps)+b.len() > room || out.len() == maxMergedDividend:
+			return nil, errOutgrown
+		}
+		out.exps, out.coefs.entries = append(out.exps, m), append(out.coefs.entries, c)
+		k := addShort(w.merged[side:], w.dense[side:], &shortTerms{exps[1:], coefs[1:], 0, 1}, &shortTerms{b.exps[1:], b.coefs.entries[1:], m, -c})
+		exps, coefs = w.merged[side:side+k], w.dense[side:side+k]
+	}
+	return out, nil
 }
 
 // maxLineLen is about the length of the shorter factor at which the transform
