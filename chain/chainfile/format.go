@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
@@ -90,7 +91,7 @@ func (r *reader) text(data []byte) error {
 		return job.Advise("a file in %s format holds no sequence: leave out %v", format, useAs(Sequence))
 	case specified && format != "dot" && len(r.opt.Columns) > 0:
 		return job.Advise("a file in %s format has no columns to choose: leave out %v", format, use("Columns"))
-	case strings.Count(text, "\n")-strings.Count(text, "\n\n") > MaxEdges+1000 && format != "mtx":
+	case format != "mtx" && len(text) > 2*MaxEdges && strings.Count(text, "\n")-strings.Count(text, "\n\n")-strings.Count(text, "\n#") > MaxEdges+maxTitle+1:
 		return errTooManyEdges
 	}
 	if err := r.directives(text); err != nil {
@@ -115,17 +116,19 @@ func (r *reader) text(data []byte) error {
 
 // decode gives a file's text, with every line ended by \n alone.
 func decode(data []byte, encoding string) (string, error) {
-	decoded, err := tabular.Decode(bytes.NewReader(data), encoding)
+	decoded, err := tabular.Transcode(bytes.NewReader(data), encoding)
 	if err != nil {
 		return "", err
 	}
 	var b strings.Builder
 	b.Grow(len(data))
-	_, err = io.Copy(&b, decoded)
+	if _, err = io.Copy(&b, decoded); err != nil {
+		return "", err
+	}
 	text := strings.ReplaceAll(strings.ReplaceAll(b.String(), "\r\n", "\n"), "\r", "\n")
-	if err != nil {
+	if !utf8.ValidString(text) {
 		return "", job.Advise("line %d is not UTF-8 text: name its encoding, as in %v; a binary or compressed file must first be saved as CSV or xlsx",
-			lineAt(text, len(text)), use("Encoding", "windows-1252"))
+			1+slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool { return !utf8.ValidString(line) }), use("Encoding", "windows-1252"))
 	}
 	if strings.Count(text, "\x00") > len(text)/4 {
 		return "", job.Advise("the file is full of NUL bytes: if it is text, name its encoding, as in %v", use("Encoding", "utf-16le"))

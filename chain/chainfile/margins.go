@@ -47,10 +47,13 @@ func (r *reader) dropMargins() error {
 	f := r.file
 	for i := len(f.States) - 1; i >= 0 && len(f.States) > 2; i-- {
 		name, isLast := f.States[i], i == len(f.States)-1
+		if tabular.IsDigits(name) {
+			continue
+		}
 		named, tolerance := isTotal(name) || tabular.Key(name) == "all", 1e-9
 		if isTotal(name) {
 			tolerance = 0.025 // the entries may have been rounded
-		} else if !named && (!isLast && i > 0 || tabular.IsDigits(name) || r.opt.As == "") {
+		} else if !named && (!isLast && i > 0 || r.opt.As == "") {
 			continue
 		}
 		switch row, column, size := f.margins(int32(i), tolerance); {

@@ -344,10 +344,15 @@ var (
 
 const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`
 
+// short is scanShort but for 1.250 and its like, which depend on the rest of the file.
+func (p *numbers) short(cell string) (w weight, ok bool) {
+	w, ok = scanShort(cell)
+	return w, ok && (w.last != -3 || w.digits < 1000 || p.mark == '.')
+}
+
 // parse reads a cell. A blank one has no weight.
 func (p *numbers) parse(ctx context.Context, cell string) (weight, error) {
-	// Only 1.250 and its like can be short and yet depend on the rest of the file.
-	if w, ok := scanShort(cell); ok && (w.last != -3 || w.digits < 1000 || p.mark == '.') {
+	if w, ok := p.short(cell); ok {
 		return w, nil
 	}
 	w, known := p.cache[cell]

@@ -38,11 +38,17 @@ func (r *reader) table(g *grid) error {
 	r.file.entries = make([]entry, 0, len(t.rows)*len(t.columns)) // memory that is not used is not touched
 	for i, row := range t.rows {
 		for k, j := range t.columns {
-			if cell := row.cell(j); cell != "" && cell != "0" {
+			cell := row.cell(j)
+			if w, ok := r.numbers.short(cell); ok && w.sign > 0 { // as add would, without the calls
+				r.file.entries = append(r.file.entries, entry{int32(i), int32(target[k]), row.place(j), w})
+			} else if cell != "" && cell != "0" {
 				if err := r.add(i, target[k], cell, row.place(j)); err != nil {
 					return err
 				}
 			}
+		}
+		if err := r.ctx.Err(); err != nil {
+			return err
 		}
 	}
 	return r.dropMargins()
