@@ -128,8 +128,10 @@ func (g *grid) edgeHeader() *edgeColumns {
 		isTitle := g.separator == ' ' && len(r.cells) != len(below[0].cells) && (len(r.cells)+1 != len(below[0].cells) || !isWhole(below[0].cells[0]))
 		certain := hasWord(r.cells[from], "from source src origin orig") && hasWord(r.cells[to], "to target tgt dst dest destination")
 		isSquare := len(below) == len(r.filled()) && allNumbers(below, upTo(0, len(r.cells)))
-		areStates := !(certain && weighed && from == 0) && (recurs(r, g.rows[i+1:], 0, from, to) || !certain && recurs(r, g.rows[:i], from, to))
-		if !isTitle && !areStates && !(isSquare && (!certain && !weighed || hasFractions(below, []int{from, to}))) {
+		isPlain := certain && weighed && from == 0
+		areStates := !isPlain && (recurs(r, g.rows[i+1:], 0, from, to) || !certain && recurs(r, g.rows[:i], from, to))
+		isMatrix := isSquare && (!certain && !weighed || hasFractions(below, []int{from, to}))
+		if !isTitle && !areStates && !isMatrix {
 			return &edgeColumns{i, from, to, -1}
 		}
 	}

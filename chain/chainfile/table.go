@@ -91,7 +91,11 @@ func (r *reader) findTable(g *grid) (t *table, titles []row, failure error) {
 			if below := len(g.rows) - len(rows); below > 0 {
 				r.note("skipped %s below the table", words.Count(below, "line", "lines"))
 			}
-			return t, rows[:start], r.skipTitles(rows[:start], t.rows[0])
+			like := t.rows[0]
+			if t.certain && len(t.rows) > 1 { // no row of data can be above such a header
+				like = row{}
+			}
+			return t, rows[:start], r.skipTitles(rows[:start], like)
 		}
 		if err != nil && (failure == nil || t.certain && len(t.side) > 2 || !needsHeader && (t.top != nil || !failedWithHeader)) {
 			failure, failedWithHeader = err, t.top != nil

@@ -35,6 +35,7 @@ var savedTables = []example{
 	{"title as wide as the table", "Land of Oz\n\n" + swap(bare, ",", " "), none, fromOne},
 	{"title with from and to", "Moves from day to day\n" + swap(labelled, ",", " "), none, named},
 	{"title with the states", "Between sun fog and rain\n" + swap(labelled, ",", " "), none, named},
+	{"title as long as a row", "Weather in 2020\na b\na .25 .75\nb 1 0", none, "a,b" + pairChain},
 	{"export details", "Exported,2024-01-31\nRows,3\n" + labelled, none, named},
 	{"two-row header", ",Tomorrow,,\n" + labelled, none, named},
 	{"from beside the labels", ",,To,,\n,,sun,fog,rain\nFrom" + swap(sided, "sun", ",sun", "fog", ",fog", "rain", ",rain"), none, named},

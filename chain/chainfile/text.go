@@ -221,7 +221,7 @@ func (g *grid) settleComments(comments []row) error {
 		switch name := marks(c.cells[0]); {
 		case mentioned[c.cells[0]]:
 			g.rows = append(g.rows, c)
-		case name[0] != ' ' && !mentioned[name] && isNumber(c.cells[len(c.cells)-1]) && !(isNumber(name) && every(c.cells[1:], isNumber)),
+		case name[0] != ' ' && !mentioned[name] && isNumber(c.cells[len(c.cells)-1]) && (!isNumber(name) || !every(c.cells[1:], isNumber)),
 			slices.ContainsFunc(c.cells[1:], func(cell string) bool { return marks(cell) != cell && mentioned[cell] }):
 			return fmt.Errorf("line %d may be a comment, or the row of a state: delete it, or put quotes around %s", c.line, c.cells[0])
 		}

@@ -24,20 +24,8 @@ import (
 	"github.com/polycheck/polycheck/internal/job"
 )
 
-// ErrNotUTF8 is what a reader from Decode returns at the first invalid byte.
-var ErrNotUTF8 = encoding.ErrInvalidUTF8
-
-// Decode reads r as text in the named encoding, by default UTF-8. A byte-order
-// mark overrides the name.
-func Decode(r io.Reader, name string) (io.Reader, error) {
-	text, err := Transcode(r, name)
-	if err != nil {
-		return nil, err
-	}
-	return transform.NewReader(text, encoding.UTF8Validator), nil
-}
-
-// Transcode is Decode for a caller that itself checks that the text is UTF-8.
+// Transcode reads r as text in the named encoding, by default UTF-8. A byte-order
+// mark overrides the name. The caller checks that the result is UTF-8.
 func Transcode(r io.Reader, name string) (io.Reader, error) {
 	enc, err := htmlindex.Get(cmp.Or(name, "utf-8"))
 	if err != nil {

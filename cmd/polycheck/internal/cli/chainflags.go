@@ -2,7 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -61,6 +64,18 @@ func parseValues(ctx context.Context, flag string, settings []string) (values ma
 		}
 	}
 	return values, nil
+}
+
+// isN reports whether an argument N|FILE is a number, and refuses the flags that only a file could take.
+func (in *chainInput) isN(cmd *cobra.Command, arg string) (bool, error) {
+	if !regexp.MustCompile(`^[-+]?[0-9]+$`).MatchString(arg) {
+		return false, nil
+	}
+	others := *in
+	if others.options.Undirected = false; !reflect.ValueOf(others).IsZero() {
+		return true, usageError(cmd, errors.New("--transpose and the other flags for reading a file need FILE and not N"))
+	}
+	return true, nil
 }
 
 // file reads the states and edges as they are given.

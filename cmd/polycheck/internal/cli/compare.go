@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -65,7 +64,9 @@ is too slow to run is forecast.`, compareMaxN),
 }
 
 func compareChain(cmd *cobra.Command, in *chainInput, arg string) (*chain.Chain, error) {
-	if !regexp.MustCompile(`^\d+$`).MatchString(arg) {
+	if isN, err := in.isN(cmd, arg); err != nil {
+		return nil, err
+	} else if !isN {
 		return in.chain(cmd, arg)
 	}
 	n, err := parseN(arg, 2, compareMaxN)

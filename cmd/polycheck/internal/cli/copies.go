@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -67,7 +66,9 @@ components that no move leaves. The state adds 2 less that many copies.`,
 
 // copiesCount counts for N or a file, whose states it puts in a rule's order.
 func copiesCount(cmd *cobra.Command, in *chainInput, arg string, forRule bool) (states []string, count *copies.Count, err error) {
-	if regexp.MustCompile(`^[-+]?[0-9]+$`).MatchString(arg) {
+	if isN, err := in.isN(cmd, arg); err != nil {
+		return nil, nil, err
+	} else if isN {
 		n, err := parseN(arg, 2, copiesMaxN)
 		if err != nil {
 			return nil, nil, err

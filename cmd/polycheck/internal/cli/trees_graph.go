@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"reflect"
-	"regexp"
 	"strconv"
 
 	"github.com/polycheck/polycheck/arbor"
@@ -14,11 +12,9 @@ import (
 
 // load sets the states, the root and the graph from the command's argument.
 func (r *treesRun) load(input *chainInput, arg string) error {
-	if regexp.MustCompile(`^[-+]?[0-9]+$`).MatchString(arg) {
-		others := *input
-		if others.options.Undirected = false; !reflect.ValueOf(others).IsZero() {
-			return usageError(r.cmd, errors.New("--transpose and the other flags for reading a file need FILE and not N"))
-		}
+	if isN, err := input.isN(r.cmd, arg); err != nil {
+		return err
+	} else if isN {
 		return r.loadComplete(arg, input.options.Undirected)
 	}
 	if r.abc {
