@@ -24,8 +24,20 @@ import (
 	"github.com/polycheck/polycheck/internal/job"
 )
 
-// Transcode reads r as text in the named encoding, by default UTF-8. A byte-order
-// mark overrides the name. The caller checks that the result is UTF-8.
+// ErrNotUTF8 is what a reader from Decode returns at the first invalid byte.
+var ErrNotUTF8 = encoding.ErrInvalidUTF8
+
+// Decode reads r as text in the named encoding, by default UTF-8. A byte-order
+// mark overrides the name.
+func Decode(r io.Reader, name string) (io.Reader, error) {
+	text, err := Transcode(r, name)
+	if err != nil {
+		return nil, err
+	}
+	return transform.NewReader(text, encoding.UTF8Validator), nil
+}
+
+// Transcode is Decode for a caller that itself checks that the text is UTF-8.
 func Transcode(r io.Reader, name string) (io.Reader, error) {
 	enc, err := htmlindex.Get(cmp.Or(name, "utf-8"))
 	if err != nil {

@@ -11,9 +11,9 @@ import (
 	"github.com/polycheck/polycheck/internal/tabular"
 )
 
-func TestTranscode(t *testing.T) {
+func TestDecode(t *testing.T) {
 	decode := func(data, encoding string) (string, error) {
-		r, err := tabular.Transcode(strings.NewReader(data), encoding)
+		r, err := tabular.Decode(strings.NewReader(data), encoding)
 		require.NoError(t, err)
 		text, err := io.ReadAll(r)
 		return string(text), err
@@ -23,9 +23,8 @@ func TestTranscode(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, "é", text)
 	}
-	text, err := decode("caf\xe9,", "")
-	require.NoError(t, err)
-	assert.Equal(t, "caf\xe9,", text, "a bad byte is kept, for the caller to refuse")
+	_, err := decode("caf\xe9,", "")
+	assert.ErrorIs(t, err, tabular.ErrNotUTF8)
 }
 
 func TestSeparator(t *testing.T) {

@@ -45,7 +45,7 @@ With -o, save the chain instead. The file reads back the same, with no flags.`,
 		Args: argsBetween(1, 1),
 	}
 	asJSON, input := jsonFlag(cmd), chainFlags(cmd)
-	output := outputFlag(cmd, "save the chain in this `FILE`", ".csv", ".edges", ".mtx", ".dot", ".gv")
+	output := outputFlag(cmd, "save as `FILE`", ".csv", ".edges", ".mtx", ".dot", ".gv")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		reading, err := input.reading(cmd, args[0])
 		if err != nil {
