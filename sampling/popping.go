@@ -31,8 +31,8 @@ const maxHalvings = 30
 type popping struct {
 	treeMemory
 	copies, queue int
-	odds []int // 1/ε after each number of failed attempts; the last goes for all later ones
-	forgets       bool // a failure also empties the queues
+	odds          []int // 1/ε after each number of failed attempts; the last goes for all later ones
+	forgets       bool  // a failure also empties the queues
 }
 
 // The counters, as offsets past the arrows.

@@ -22,7 +22,7 @@ import (
 const (
 	falseAlarm = 1e-6    // about the chance of refusing an honest log
 	liveRows   = 128     // compared before the first sample, if rows are slow to come
-	leastCells = 1 << 17 // and otherwise
+	leastCells = 1 << 15 // and otherwise
 	mostCells  = 1 << 22 // while two copies look alike
 	restRows   = 32      // let by, for each that is compared after that
 	pairSlots  = 100     // the copies, times the others to which each is compared
@@ -50,6 +50,7 @@ func newScreen(states, copies int, live bool) *screen {
 
 // add takes a row, once the rest is over.
 func (s *screen) add(row []int) error {
+	s.window = slices.Grow(s.window, s.size-min(s.size, len(s.window)))
 	for _, state := range row {
 		s.window = append(s.window, int32(state))
 	}

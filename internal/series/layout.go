@@ -167,6 +167,8 @@ func (t *top) assignColumns() error {
 		case j == id || j == time || j == state:
 		case heading == "" && !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }):
 			t.empty = append(t.empty, j)
+		case t.opt.States != nil && t.width > 1 && every(cells, isMissing):
+			t.note("skipped %s which begins with no states", t.describe(j))
 		case time < 0 && t.width > 1 && heading != "" && timeName().MatchString(heading) && isTime(cells[0]) && len(tabular.Find(header.cells, "year month")) < 2:
 			time = j
 		case j == 0 && header.cells != nil && t.width > 1 && rowNumbers().MatchString(heading) && (heading == "" || len(heading) > 1 || t.labelsRows(0)),

@@ -34,7 +34,7 @@ func (n *names) find(cell []byte) (number int, ok bool) {
 	} else {
 		tail = binary.LittleEndian.Uint64(cell[len(cell)-8:])
 	}
-	slot := &n.recent[(head+3*tail)*0x9e3779b97f4a7c15>>(64-cacheBits)]
+	slot := n.slot(head, tail)
 	if slot.head == head && slot.tail == tail && int(slot.size) == len(cell)+1 {
 		return int(slot.number), true
 	}
@@ -42,6 +42,10 @@ func (n *names) find(cell []byte) (number int, ok bool) {
 		*slot = spelling{head, tail, int32(len(cell) + 1), int32(number)}
 	}
 	return number, ok
+}
+
+func (n *names) slot(head, tail uint64) *spelling {
+	return &n.recent[(head+3*tail)*0x9e3779b97f4a7c15>>(64-cacheBits)]
 }
 
 // add returns the number of a name, which may be new.

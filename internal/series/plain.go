@@ -1,12 +1,13 @@
 package series
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"slices"
 )
 
-// Plain is a short cut for Next, four times as quick. It appends to a block the
+// Plain is a short cut for Next. It appends to a block the
 // states of the next rows, for as long as they fit and need no thought: the text is
 // at hand, there is no id, each row follows the last, and every cell is a whole
 // time or a state in a spelling that Next has met.
@@ -15,38 +16,11 @@ func (r *Reader) Plain(block []int) []int {
 		!slices.IsSorted(r.columns) || len(r.columns)+min(r.time+1, 1) != r.width || slices.Contains(r.last, Absent) {
 		return block
 	}
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	t, text, width, rows := &r.linked[0], r.buf[:r.end], r.width, 0
-	separators := uint64(r.separator) * ones
-	for whole := len(block); whole+width <= cap(block); whole, rows = len(block), rows+1 {
-		at, ends, time, ok := r.at, separators, t.time, true
-		for j := 0; j < width && ok; j++ {
-			if j == width-1 {
-				ends = '\n' * ones
-			}
-			// Find the cell's end eight bytes at a time. If that takes in another cell, it is no state.
-			end := at
-			for size := 8; size == 8 && end < len(text); end += size {
-				word := binary.LittleEndian.Uint64(text[end:end+8]) ^ ends
-				size = bits.TrailingZeros64((word-ones)&^word&highs) / 8
-			}
-			if end >= len(text) {
-				ok = false
-			} else if j == r.time {
-				time, ok = wholeNumber(text[at:end])
-				ok = ok && time == t.time+r.step && r.step > 0
-			} else {
-				state, known := r.states.find(text[at:end])
-				block, ok = append(block, state), known && state != Absent
-			}
-			at = end + 1
-		}
-		if !ok {
-			block = block[:whole]
-			break
-		}
-		r.at, t.time = at, time
+	t, whole, rows := &r.linked[0], len(block), 0
+	for block = block[:cap(block)]; whole+r.width <= len(block) && r.plainRow(block[whole:], t); rows++ {
+		whole += len(r.last)
 	}
+	block = block[:whole]
 	if rows > 0 {
 		r.nextLine += rows
 		t.line = r.nextLine - 1
@@ -56,4 +30,41 @@ func (r *Reader) Plain(block []int) []int {
 		}
 	}
 	return block
+}
+
+// plainRow reads one such row, or leaves it unread.
+func (r *Reader) plainRow(states []int, t *track) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	text, at, ends, c := r.buf[:r.end], r.at, uint64(r.separator)*ones, 0
+	for j := range r.width {
+		if j == r.width-1 {
+			ends = '\n' * ones
+		}
+		// Find the cell's end in eight bytes at once. If that takes in another cell, it is no state.
+		word := binary.LittleEndian.Uint64(text[at : at+8])
+		found := ((word ^ ends) - ones) &^ (word ^ ends) & highs
+		size, head := bits.TrailingZeros64(found)/8, word&((found-1)&^found>>7)
+		if size == 8 && at+8 < len(text) {
+			size += bytes.IndexByte(text[at+8:], byte(ends))
+		}
+		if at+size >= len(text) || text[at+size] != byte(ends) {
+			return false
+		}
+		switch slot := r.states.slot(head, 0); {
+		case j == r.time:
+			if time, ok := wholeNumber(text[at : at+size]); !ok || time != t.time+r.step || r.step == 0 {
+				return false
+			}
+		case slot.head == head && int(slot.size) == size+1 && size < 8 && slot.number != Absent:
+			states[c], c = int(slot.number), c+1
+		default:
+			state, known := r.states.find(text[at : at+size])
+			if states[c], c = state, c+1; !known || state == Absent {
+				return false
+			}
+		}
+		at += size + 1
+	}
+	r.at, t.time = at, t.time+r.step
+	return true
 }

@@ -103,9 +103,9 @@ func (t *top) keepFamily(areTimes bool) error {
 			times, families[""] = append(times, heading), append(families[""], j)
 		}
 	}
-	kept, advice := families[stem], []job.Option{byColumns, job.Option{Name: "Columns", Value: "ID,TIME,STATE,STATE,…"}}
+	kept, advice := families[stem], []job.Option{byColumns, {Name: "Columns", Value: "ID,TIME,STATE,STATE,…"}}
 	if t.across {
-		advice = []job.Option{byRows, job.Option{Name: "Columns", Value: ",,STATE,STATE,…"}}
+		advice = []job.Option{byRows, {Name: "Columns", Value: ",,STATE,STATE,…"}}
 	}
 	if len(kept) < 2 {
 		return nil

@@ -24,9 +24,6 @@ import (
 	"github.com/polycheck/polycheck/internal/job"
 )
 
-// ErrNotUTF8 is what a reader from Decode returns at the first invalid byte.
-var ErrNotUTF8 = encoding.ErrInvalidUTF8
-
 // Decode reads r as text in the named encoding, by default UTF-8. A byte-order
 // mark overrides the name.
 func Decode(r io.Reader, name string) (io.Reader, error) {

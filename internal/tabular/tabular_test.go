@@ -24,7 +24,7 @@ func TestDecode(t *testing.T) {
 		assert.Equal(t, "é", text)
 	}
 	_, err := decode("caf\xe9,", "")
-	assert.ErrorIs(t, err, tabular.ErrNotUTF8)
+	assert.ErrorContains(t, err, "invalid UTF-8")
 }
 
 func TestSeparator(t *testing.T) {

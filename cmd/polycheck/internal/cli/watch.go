@@ -43,8 +43,8 @@ must list every state: a log cannot show that none is rare and unseen. A chain
 with N states needs N copies (Theorem 5.1), or a long log and shared-popping.
 
 The copies must be independent (Remark 4.6), and must share one transition
-matrix (Theorem 6.1). Copies that agree far beyond chance are refused, but no log
-can show that both conditions hold.
+matrix (Theorem 6.1). Copies that agree far beyond chance are refused, but no
+log can show that both conditions hold.
 
 Algorithms:` + algorithmHelp(passive),
 		Example: `  polycheck watch weather-log.csv --states rain,nice,snow
@@ -57,10 +57,10 @@ Algorithms:` + algorithmHelp(passive),
 	name, saved := algorithmFlag(cmd, passive), ruleFlag(cmd)
 	flags.StringSliceVar(&r.log.States, "states", nil, "all the states of the chain, as `A,B,…`")
 	flags.StringSliceVar(&r.log.Columns, "columns", nil, "the columns `ID,TIME,STATE`, by name or number")
-	flags.StringVar(&r.log.Encoding, "encoding", "", "the `encoding` of LOG, such as windows-1252 (default utf-8)")
+	flags.StringVar(&r.log.Encoding, "encoding", "", "the `encoding` of LOG (default utf-8)")
 	flags.StringVar(&r.log.Sequences, "sequences", "", "say `columns` to confirm that time runs down")
 	sequenceFlags(cmd, &r.log.Header, &r.log.Missing, &r.log.CutAtMissing)
-	flags.IntVarP(&r.how.Count, "count", "n", 0, "stop after this many samples (default: at the end of the log)")
+	flags.IntVarP(&r.how.Count, "count", "n", 0, "stop after this many samples (default: all)")
 	flags.BoolVar(&r.how.Trees, "tree", false, "also print each sample's spanning tree")
 
 	requirePositive(cmd, "count")
