@@ -4,8 +4,8 @@
 // # Making a chain
 //
 // [New] and [NewRates] take fractions, [FromWeights] and [FromCounts] whole
-// numbers, and [NewSymbolic] polynomials. Package chainfile reads any of them from
-// a file.
+// numbers, [NewSymbolic] polynomials, and [FromQuotients] quotients of them. Package
+// chainfile reads any of them from a file.
 //
 // # Asking about it
 //
@@ -29,6 +29,7 @@
 //	rounded.go, approximate.go     proved decimals, from weights that nearly balance
 //	hitting.go                     absorption and passage times
 //	symbolic.go, positive.go       a chain with variables, and whether any values suit it
+//	entries.go                     its entries that are quotients
 //	symbolic_law.go, kernel.go     its equations, and their solution
 //	ring.go, quotient.go           arithmetic within limits, and answers in lowest terms
 package chain

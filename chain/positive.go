@@ -28,26 +28,26 @@ func (s *Symbolic) contradiction() error {
 		primitive string
 		sign      int
 	}
-	seen := map[signed][2]int{}
-	entry := func(i, j int) string {
-		return fmt.Sprintf("the entry from %s to %s is %.200s", s.states[i], s.states[j], s.At(i, j))
+	seen := map[signed]QuotientEdge{}
+	entry := func(e QuotientEdge) string {
+		return fmt.Sprintf("the entry from %s to %s is %.200s", s.states[e.From], s.states[e.To], e.Weight)
 	}
-	for i, row := range s.rows {
+	for i, row := range s.entries {
 		numbers, formulas := new(big.Rat), false
 		for _, e := range row {
-			if value, ok := e.Weight.Constant(); ok {
+			if value, ok := e.Weight.Num.Constant(); ok && e.Weight.IsWhole() {
 				numbers.Add(numbers, value)
 				continue
 			}
-			if formulas = true; minusSquares(e.Weight) {
-				return fmt.Errorf("%w: %s", errNeverPositive, entry(i, e.To))
+			if formulas = true; minusSquares(e.Weight.Num) && minusSquares(e.Weight.Den.Neg()) {
+				return fmt.Errorf("%w: %s", errNeverPositive, entry(e))
 			}
-			content, primitive := e.Weight.Primitive()
-			text := primitive.String()
+			content, primitive := e.Weight.Num.Primitive()
+			text := primitive.String() + "/" + e.Weight.Den.String()
 			if other, ok := seen[signed{text, -content.Sign()}]; ok {
-				return fmt.Errorf("%w: %s, and %s", errNeverPositive, entry(other[0], other[1]), entry(i, e.To))
+				return fmt.Errorf("%w: %s, and %s", errNeverPositive, entry(other), entry(e))
 			}
-			seen[signed{text, content.Sign()}] = [2]int{i, e.To}
+			seen[signed{text, content.Sign()}] = e
 		}
 		if formulas && !s.rates && numbers.Cmp(big.NewRat(1, 1)) >= 0 {
 			return fmt.Errorf("%w: the numbers in the row of state %s already sum to %s", errNeverPositive, s.states[i], exact.Format(numbers))

@@ -30,7 +30,13 @@ func (s *Symbolic) Law(ctx context.Context, class Class) (SymbolicLaw, error) {
 		}
 	}
 	last := len(equations) - 1
-	w := r.solve(equations[:last], equations[last])
+	y := r.solve(equations[:last], equations[last])
+	w := slices.Clone(y)
+	for k := range w {
+		if scale := s.scale[class.States[k]]; !scale.Equal(poly.Int(1)) {
+			w[k] = r.mul(y[k], scale)
+		}
+	}
 	if r.err != nil {
 		return SymbolicLaw{}, r.err
 	}
@@ -41,7 +47,7 @@ func (s *Symbolic) Law(ctx context.Context, class Class) (SymbolicLaw, error) {
 	law.Pi = r.quotients(w, total)
 	for k, i := range class.States {
 		law.Reversible = law.Reversible && !slices.ContainsFunc(s.rows[i], func(e SymbolicEdge) bool {
-			return !r.mul(w[k], e.Weight).Equal(r.mul(w[place[e.To]], s.At(e.To, i)))
+			return !r.mul(y[k], e.Weight).Equal(r.mul(y[place[e.To]], s.At(e.To, i)))
 		})
 	}
 	if r.splitDenominators(law.Pi); r.err != nil {
@@ -108,7 +114,7 @@ func (s *Symbolic) PassageTimes(ctx context.Context) ([][]Quotient, error) {
 
 func (s *Symbolic) hittingTimes(r *ring, targets ...int) ([]Quotient, error) {
 	states := sureToHit(s.support(), targets)
-	h := s.firstStep(r, states, func(int) poly.Poly { return poly.Int(1) })
+	h := s.firstStep(r, states, func(i int) poly.Poly { return s.scale[i] })
 	if r.err != nil {
 		return nil, r.err
 	}

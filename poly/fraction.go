@@ -1,10 +1,23 @@
 package poly
 
-import "cmp"
+import (
+	"cmp"
+	"context"
+)
 
 // A fraction is a quotient of polynomials, not in lowest terms. It serves an
 // expression whose parts are not polynomials although the whole may be.
 type fraction struct{ num, den *packed }
+
+// Fraction is [Expr.Expand] for an expression that need not be a polynomial, such as
+// 1/(1 + x). The quotient is not put in lowest terms.
+func (e Expr) Fraction(ctx context.Context, env map[string]Poly) (num, den Poly, err error) {
+	f, err := expander{&meter{ctx: ctx, limit: MaxSteps}, &byName[Poly]{values: env}}.fraction(e.node())
+	if err != nil {
+		return Poly{}, Poly{}, err
+	}
+	return wrap(f.num), wrap(f.den), nil
+}
 
 // overOneDenominator expands n as a fraction, and divides once at the end.
 func (x expander) overOneDenominator(n *node) (*packed, error) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/polycheck/polycheck/internal/job"
+	"github.com/polycheck/polycheck/internal/words"
 	"github.com/polycheck/polycheck/poly"
 )
 
@@ -52,6 +53,11 @@ type Options struct {
 
 	Undirected bool                 // every edge runs both ways; if it is given both ways, the two must agree and count once
 	Set        map[string]poly.Poly // values for some or all of the variables
+
+	// Quotients admits entries such as a/(a + b) that Set leaves with a variable below.
+	// Take those from Reading.Entries and File.ClearedGraph, as Row, Edges and Graph
+	// have only numerators.
+	Quotients bool
 }
 
 // use names an option in a message.
@@ -101,6 +107,14 @@ func (r *reader) finish() error {
 	if len(r.opt.Set) > 0 {
 		if err := f.substitute(r.ctx, r.opt.Set); err != nil {
 			return err
+		}
+	}
+	for _, e := range f.entries {
+		if e.form != asFormula || r.opt.Quotients {
+			continue
+		}
+		if q := f.numbers.formula(e.weight); !q.IsWhole() {
+			return job.Advise("%s: %.200s is not a number or a polynomial: use %v to give a value to %s", f.where(e), q, useSet, words.List(q.Den.Vars()))
 		}
 	}
 	if r.opt.Undirected && !f.Undirected {

@@ -318,7 +318,7 @@ func (d *dotGraph) weightAttribute() (string, error) {
 		for _, e := range d.edges {
 			a, b := e.weight(keys[0]), e.weight(keys[k])
 			x, errX := d.numbers.parse(d.ctx, a)
-			if y, errY := d.numbers.parse(d.ctx, b); a != b && (errors.Join(errX, errY) != nil || !d.numbers.poly(x).Equal(d.numbers.poly(y))) {
+			if y, errY := d.numbers.parse(d.ctx, b); a != b && (errors.Join(errX, errY) != nil || d.numbers.formula(x).String() != d.numbers.formula(y).String()) {
 				return "", job.Advise("the edge from %s to %s has %s=%s and %s=%s: choose the weights with %v or %v",
 					e.from, e.to, keys[0], tabular.Quote(a), keys[k], tabular.Quote(b), use("Columns", keys[0]), use("Columns", keys[k]))
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/polycheck/polycheck/arbor"
+	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/internal/digraph"
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/words"
@@ -20,16 +21,20 @@ type Edge = digraph.Edge[poly.Poly]
 // Edges lists the edges with their loops and repeats, and an undirected one in both
 // directions. An entry of 0 is no edge, so a Weight of 0 means that none was given.
 // The weights of a sequence are its counts.
-func (f *File) Edges() []Edge { return f.edges(f.arcs()) }
+func (f *File) Edges() []Edge { return numerators(f.edges(f.arcs())) }
 
-func (f *File) edges(entries []entry) []Edge {
-	edges := make([]Edge, 0, len(entries))
+func (f *File) edges(entries []entry) []chain.QuotientEdge {
+	edges := make([]chain.QuotientEdge, 0, len(entries))
 	for _, e := range entries {
 		if !e.isZero() {
-			edges = append(edges, Edge{From: int(e.from), To: int(e.to), Weight: f.numbers.poly(e.weight)})
+			edges = append(edges, chain.QuotientEdge{From: int(e.from), To: int(e.to), Weight: f.numbers.formula(e.weight)})
 		}
 	}
 	return edges
+}
+
+func numerators(edges []chain.QuotientEdge) []Edge {
+	return mapped(edges, func(e chain.QuotientEdge) Edge { return Edge{From: e.From, To: e.To, Weight: e.Weight.Num} })
 }
 
 // arcs are the entries, and if they are undirected their opposites.
@@ -77,15 +82,48 @@ func destination(e entry) int32 { return e.to }
 // Graph returns the graph with its weights as given, never rescaled, and notes for
 // the user. An edge that has no weight gets a variable of its own.
 func (f *File) Graph() (*arbor.Graph, []string) {
-	edges := slices.DeleteFunc(f.edges(f.entries), func(e Edge) bool { return e.From == e.To })
-	_, notes := f.targets()
-	if !arbor.NameEdges(edges, f.States) {
+	edges, notes := f.named()
+	return arbor.New(len(f.States), numerators(edges)), notes
+}
+
+// ClearedGraph is Graph with the weights out of each state multiplied by their common
+// denominator, its scale. A tree's weight is so multiplied by every scale but the root's.
+func (f *File) ClearedGraph(ctx context.Context) (g *arbor.Graph, scales []poly.Poly, notes []string, err error) {
+	edges, notes := f.named()
+	rows, cleared := make([][]chain.QuotientEdge, len(f.States)), make([]Edge, 0, len(edges))
+	for _, e := range edges {
+		rows[e.From] = append(rows[e.From], e)
+	}
+	for _, row := range rows {
+		whole, scale, err := chain.Cleared(ctx, row)
+		if err != nil {
+			return nil, nil, nil, err
+		}
+		cleared, scales = append(cleared, whole...), append(scales, scale)
+	}
+	return arbor.New(len(f.States), cleared), scales, notes, nil
+}
+
+// named returns the edges but the loops, each with a weight.
+func (f *File) named() (edges []chain.QuotientEdge, notes []string) {
+	edges = slices.DeleteFunc(f.edges(f.entries), func(e chain.QuotientEdge) bool { return e.From == e.To })
+	_, notes = f.targets()
+	parts := numerators(edges)
+	for _, e := range edges { // whose variables are taken too
+		if !e.Weight.IsWhole() {
+			parts = append(parts, Edge{Weight: e.Weight.Den})
+		}
+	}
+	if !arbor.NameEdges(parts, f.States) {
 		notes = append(notes, "the variables number the states in the order "+words.List(f.States))
 	}
-	if f.Undirected {
-		edges = arbor.BothWays(edges)
+	for k := range edges {
+		e := &edges[k]
+		if e.Weight.Num = parts[k].Weight; f.Undirected {
+			edges = append(edges, chain.QuotientEdge{From: e.To, To: e.From, Weight: e.Weight})
+		}
 	}
-	return arbor.New(len(f.States), edges), notes
+	return edges, notes
 }
 
 // Unweighted is Graph with every weight 1, which is quicker for counting trees.
@@ -120,7 +158,7 @@ func (r *reader) undirect() error {
 	lower, upper := func(e entry) int32 { return min(e.from, e.to) }, func(e entry) int32 { return max(e.from, e.to) }
 	weights := func(edges []entry) (texts []string) {
 		for _, e := range edges {
-			texts = append(texts, f.numbers.poly(e.weight).String())
+			texts = append(texts, f.numbers.formula(e.weight).String())
 		}
 		slices.Sort(texts)
 		return texts
@@ -159,7 +197,7 @@ func (f *File) substitute(ctx context.Context, values map[string]poly.Poly) erro
 	var vars []string
 	for _, e := range f.entries {
 		if e.form == asFormula {
-			vars = append(vars, f.numbers.poly(e.weight).Vars()...)
+			vars = append(vars, f.numbers.formula(e.weight).Vars()...)
 		}
 	}
 	slices.SortFunc(vars, poly.CompareVars)
@@ -181,7 +219,7 @@ func (f *File) substitute(ctx context.Context, values map[string]poly.Poly) erro
 		if e.form != asFormula {
 			continue
 		}
-		value, err := f.numbers.poly(e.weight).Expr().Expand(ctx, values) // which has limits
+		value, err := f.numbers.formula(e.weight).Subst(ctx, values)
 		if err == nil {
 			e.weight, err = f.numbers.keepFormula(value)
 		}

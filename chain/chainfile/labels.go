@@ -90,12 +90,15 @@ func (r *reader) checkLabels(labels []string, at func(int) place) error {
 	return nil
 }
 
-func mapped(labels []string, f func(string) string) []string {
-	labels = slices.Clone(labels)
-	for k, label := range labels {
-		labels[k] = f(label)
+func mapped[From, To any](items []From, f func(From) To) []To {
+	if items == nil {
+		return nil
 	}
-	return labels
+	results := make([]To, len(items))
+	for k, item := range items {
+		results[k] = f(item)
+	}
+	return results
 }
 
 // match returns the row of each column, or nil unless they pair off.

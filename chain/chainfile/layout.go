@@ -244,7 +244,7 @@ func (r *reader) variables(cell string) []string {
 	if err != nil || w.form != asFormula {
 		return nil
 	}
-	return r.numbers.poly(w).Vars()
+	return r.numbers.formula(w).Vars()
 }
 
 // sharesVariable reports whether the corner is a formula in the table's variables.

@@ -2,6 +2,7 @@ package chainfile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
+	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/internal/exact"
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
@@ -60,7 +62,7 @@ type numbers struct {
 
 type value struct {
 	number  *big.Rat // nil for a formula
-	formula poly.Poly
+	formula chain.Quotient
 }
 
 // maxWords bounds the memory for weights, since "1e-999" or "(a+b+c)^50" is
@@ -74,7 +76,7 @@ func newNumbers(decimal string) *numbers {
 }
 
 func (p *numbers) keep(v value, w weight) (weight, error) {
-	if p.size += 16 * v.formula.Len(); v.number != nil {
+	if p.size += 16 * (v.formula.Num.Len() + v.formula.Den.Len()); v.number != nil {
 		p.size += len(v.number.Num().Bits()) + len(v.number.Denom().Bits())
 		w.sign = int8(v.number.Sign())
 	}
@@ -85,8 +87,8 @@ func (p *numbers) keep(v value, w weight) (weight, error) {
 	return w, nil
 }
 
-func (p *numbers) keepFormula(formula poly.Poly) (weight, error) {
-	if x, ok := formula.Constant(); ok {
+func (p *numbers) keepFormula(formula chain.Quotient) (weight, error) {
+	if x, ok := formula.Num.Constant(); ok && formula.IsWhole() {
 		return p.keep(value{number: x}, weight{form: asFraction})
 	}
 	return p.keep(value{formula: formula}, weight{form: asFormula})
@@ -124,12 +126,12 @@ func powerOfTen(exponent int16) *big.Int {
 	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(exponent)), nil)
 }
 
-// poly returns any weight, and 0 for one that is absent.
-func (p *numbers) poly(w weight) poly.Poly {
+// formula returns any weight, and 0 for one that is absent.
+func (p *numbers) formula(w weight) chain.Quotient {
 	if w.form == asFormula {
 		return p.large[w.digits-firstLarge].formula
 	}
-	return poly.Rat(p.rat(w))
+	return chain.Whole(poly.Rat(p.rat(w)))
 }
 
 func (p *numbers) errNegative(w weight) error {
@@ -374,6 +376,7 @@ var notPolynomials = []struct {
 }{
 	{date, "is a date, which is what a spreadsheet makes of a typed fraction: enter =1/2 rather than 1/2"},
 	{notFinite, "is not a number; if there is no such transition, write 0"},
+	{tabular.Regexp(`(?i)^[\d.,]+([eE][-+]?\d+)? ?/ ?(s|h|d|y|ms|wk|mo|(sec|second|min|minute|hr|hour|day|week|month|yr|year)s?)$`), "may be a number with its unit: keep the number alone, or put a variable in brackets, as in 1/(s)"},
 	{tabular.Regexp(`\pL [\d.]`), "is not a number; a product needs *"}, // about 0.5
 	{tabular.Regexp(`^[-+]?[\d.,]+([eE][-+]?\d+)? ?%? ?[(\[][^\pL]*[)\]]\**$|^[\d.,]+ ?\( ?\pL+ ?[=:]|^[\d.,]+ ?(±|\+/?-)`), "is a number with a remark, such as its error: keep the number alone; a product needs *"},
 	{tabular.Regexp(`^\([\d.,]+%?\)$`), "is in brackets, which may mark it as negative or doubtful: remove them"},
@@ -401,9 +404,25 @@ func (p *numbers) evaluate(ctx context.Context, cell string) (weight, error) {
 			return weight{}, fmt.Errorf("%s %s", tabular.Quote(cell), not.complaint)
 		}
 	}
-	formula, err := poly.Parse(ctx, text)
+	formula, err := parseFormula(ctx, text)
 	if err != nil {
-		return weight{}, fmt.Errorf("%s is not a number or a polynomial: %w", tabular.Quote(cell), err)
+		return weight{}, fmt.Errorf("%s is not a number or a formula: %w", tabular.Quote(cell), err)
 	}
 	return p.keepFormula(formula)
+}
+
+func parseFormula(ctx context.Context, text string) (chain.Quotient, error) {
+	p, err := poly.Parse(ctx, text)
+	if err == nil || errors.Is(err, ErrTooLarge) {
+		return chain.Whole(p), err
+	}
+	e, err := poly.ParseExpr(text)
+	if err != nil {
+		return chain.Quotient{}, err
+	}
+	num, den, err := e.Fraction(ctx, nil)
+	if err != nil {
+		return chain.Quotient{}, err
+	}
+	return chain.NewQuotient(ctx, num, den)
 }

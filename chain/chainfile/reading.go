@@ -30,17 +30,18 @@ func (r *Reading) States() []string {
 	return r.Numeric.States()
 }
 
-// Row returns the transitions out of a state, whether or not they have variables.
-func (r *Reading) Row(i int) []Edge {
+// Entries returns the transitions out of a state, whether or not they have variables.
+func (r *Reading) Entries(i int) []chain.QuotientEdge {
 	if r.Numeric == nil {
-		return r.Symbolic.Row(i)
+		return r.Symbolic.Entries(i)
 	}
-	row := make([]Edge, len(r.Numeric.Row(i)))
-	for k, e := range r.Numeric.Row(i) {
-		row[k] = Edge{From: i, To: e.To, Weight: poly.Rat(e.Weight)}
-	}
-	return row
+	return mapped(r.Numeric.Row(i), func(e chain.Edge) chain.QuotientEdge {
+		return chain.QuotientEdge{From: i, To: e.To, Weight: chain.Whole(poly.Rat(e.Weight))}
+	})
 }
+
+// Row is Entries as polynomials.
+func (r *Reading) Row(i int) []Edge { return numerators(r.Entries(i)) }
 
 // Observed says, of a Sequence only, how often a transition was seen among the n out of
 // its state, and gives the standard error √(p(1 − p)/n) of its estimated probability p.
@@ -155,17 +156,24 @@ func (in *interpreter) errTransposed(sum int64) error {
 func (in *interpreter) symbolic(example entry) (err error) {
 	as := in.out.As
 	if as == Counts {
-		return job.Advise("%s: %s is not a count; for symbolic weights, use %v", in.where(example), in.numbers.poly(example.weight), useAs(Rates))
+		return job.Advise("%s: %s is not a count; for symbolic weights, use %v", in.where(example), in.numbers.formula(example.weight), useAs(Rates))
 	}
-	sums := in.formulaSums(in.rows)
+	sums, err := in.formulaSums(in.rows)
+	if err != nil {
+		return err
+	}
+	columnsSumTo := func(total int64) bool {
+		sums, err := in.formulaSums(in.columns())
+		return err == nil && firstOther(sums, total) < 0
+	}
 	switch {
 	case as == Rates:
 		// A diagonal that is written as a generator's must be one.
 		for _, e := range in.entries {
-			if e.from != e.to || sums[e.from].IsZero() || !isNegative(in.numbers.poly(e.weight)) {
+			if e.from != e.to || sums[e.from].Num.IsZero() || !isNegative(in.numbers.formula(e.weight).Num) {
 				continue
 			}
-			if firstOther(in.formulaSums(in.columns()), 0) < 0 {
+			if columnsSumTo(0) {
 				return in.errTransposed(0)
 			}
 			return fmt.Errorf("%s: the diagonal is negative, but its row sums to %.200s, not 0", in.where(e), sums[e.from])
@@ -177,7 +185,7 @@ func (in *interpreter) symbolic(example entry) (err error) {
 		in.note("read as rates, since every row sums to 0")
 	default:
 		for _, total := range []int64{1, 0} {
-			if firstOther(in.formulaSums(in.columns()), total) < 0 {
+			if columnsSumTo(total) {
 				return in.errTransposed(total)
 			}
 		}
@@ -185,11 +193,7 @@ func (in *interpreter) symbolic(example entry) (err error) {
 		return job.Advise("%s sums to %.200s, not identically 1: if the entries are rates, use %v\nthe first entry with a variable is at %s",
 			in.rowName(i), sums[i], useAs(Rates), in.where(example))
 	}
-	rows := make([][]Edge, len(in.rows))
-	for i, row := range in.rows {
-		rows[i] = in.edges(row)
-	}
-	in.out.Symbolic, err = chain.NewSymbolic(in.States, rows, in.out.As == Rates)
+	in.out.Symbolic, err = chain.FromQuotients(in.ctx, in.States, mapped(in.rows, in.edges), in.out.As == Rates)
 	return err
 }
 
@@ -202,19 +206,15 @@ func isNegative(p poly.Poly) bool {
 	return !p.IsZero()
 }
 
-func (in *interpreter) formulaSums(rows [][]entry) []poly.Poly {
-	sums := make([]poly.Poly, len(rows))
-	for i, row := range rows {
-		terms := make([]poly.Poly, len(row))
-		for k, e := range row {
-			terms[k] = in.numbers.poly(e.weight)
-		}
-		sums[i] = poly.Sum(terms...)
+func (in *interpreter) formulaSums(rows [][]entry) (sums []chain.Quotient, err error) {
+	sums = make([]chain.Quotient, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		sums[i], err = chain.Total(in.ctx, in.edges(rows[i]))
 	}
-	return sums
+	return sums, err
 }
 
 // firstOther returns the first sum that is not the total, or -1.
-func firstOther(sums []poly.Poly, total int64) int {
-	return slices.IndexFunc(sums, func(sum poly.Poly) bool { return !sum.Equal(poly.Int(total)) })
+func firstOther(sums []chain.Quotient, total int64) int {
+	return slices.IndexFunc(sums, func(sum chain.Quotient) bool { return !sum.IsWhole() || !sum.Num.Equal(poly.Int(total)) })
 }

@@ -14,16 +14,17 @@ var ErrTied = errors.New("a graph would untie its entries")
 // has a variable, each must be a variable of its own, or the file means fewer chains.
 func (f *File) Support() ([][]int, error) {
 	isMove := func(e entry) bool { return e.from != e.to && !e.isZero() }
-	if slices.ContainsFunc(f.entries, func(e entry) bool { return e.form == asFormula && f.numbers.poly(e.weight).Degree() > 0 }) {
+	if slices.ContainsFunc(f.entries, func(e entry) bool { return e.form == asFormula }) {
 		used := map[string]bool{}
 		for _, e := range f.entries {
-			weight := f.numbers.poly(e.weight)
+			formula := f.numbers.formula(e.weight)
+			weight := formula.Num
 			if !isMove(e) || weight.IsZero() {
 				continue
 			}
-			if weight.Len() > 1 || weight.Degree() != 1 || used[weight.Vars()[0]] {
+			if !formula.IsWhole() || weight.Len() > 1 || weight.Degree() != 1 || used[weight.Vars()[0]] {
 				return nil, fmt.Errorf("%w: the move from %s to %s has the chance %s, which is not a variable of its own",
-					ErrTied, f.States[e.from], f.States[e.to], weight)
+					ErrTied, f.States[e.from], f.States[e.to], formula)
 			}
 			used[weight.Vars()[0]] = true
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/internal/exact"
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/words"
@@ -22,12 +23,16 @@ import (
 // unless that gives the same chain with no options.
 func (r *Reading) Write(ctx context.Context, w io.Writer, format string) error {
 	format = formatOf(format)
+	rows, err := r.matrix(ctx)
+	if err != nil {
+		return err
+	}
 	var text bytes.Buffer
 	switch n := len(r.States()); {
 	case format == "table" && n > maxSide:
 		return job.Limit("a table has at most %d states, not %d: save a list of edges", maxSide, n)
 	case format == "table":
-		r.writeTable(&text)
+		r.writeTable(&text, rows)
 	case format == "edges":
 		r.writeEdges(&text, "#", "from\tto\tweight\n", "%s\t%s\t%s\n", "", cell)
 	case format == "dot":
@@ -35,12 +40,12 @@ func (r *Reading) Write(ctx context.Context, w io.Writer, format string) error {
 	case format == "mtx" && r.Numeric == nil:
 		return job.Advise("Matrix Market holds only numbers: give the variables values with %v", useSet)
 	case format == "mtx":
-		r.writeMarket(&text)
+		r.writeMarket(&text, rows)
 	default:
 		return errors.New("a chain can be written only as table, edges, mtx or dot")
 	}
 	var back *Reading
-	f, err := Read(ctx, bytes.NewReader(text.Bytes()), Options{Format: format})
+	f, err := Read(ctx, bytes.NewReader(text.Bytes()), Options{Format: format, Quotients: true})
 	if err == nil {
 		back, err = f.Chain(ctx)
 	}
@@ -57,7 +62,9 @@ func (r *Reading) Write(ctx context.Context, w io.Writer, format string) error {
 func (r *Reading) equal(other *Reading) bool {
 	same := slices.Equal(r.States(), other.States()) && (r.As == Rates) == (other.As == Rates)
 	for i := 0; same && i < len(r.States()); i++ {
-		same = slices.EqualFunc(r.Row(i), other.Row(i), func(a, b Edge) bool { return a.To == b.To && a.Weight.Equal(b.Weight) })
+		same = slices.EqualFunc(r.Entries(i), other.Entries(i), func(a, b chain.QuotientEdge) bool {
+			return a.To == b.To && a.Weight.Num.Equal(b.Weight.Num) && a.Weight.Den.Equal(b.Weight.Den)
+		})
 	}
 	return same
 }
@@ -74,34 +81,40 @@ func cell(text string) string {
 }
 
 // spell writes a weight exactly, as a decimal if it has one.
-func spell(weight poly.Poly) string {
-	if x, isNumber := weight.Constant(); isNumber {
+func spell(weight chain.Quotient) string {
+	if x, isNumber := weight.Num.Constant(); isNumber && weight.IsWhole() {
 		if digits, ends := x.FloatPrec(); ends && digits <= 40 {
 			return x.FloatString(digits)
 		}
 	}
+	if _, isNumber := weight.Num.Constant(); isNumber && len(weight.Den.Vars()) == 1 && weight.Den.String() == weight.Den.Vars()[0] {
+		return weight.Num.String() + "/(" + weight.Den.String() + ")" // 1/s could be a rate with its unit
+	}
 	return weight.String()
 }
 
-// matrixRow is Row, and for rates the diagonal that shows them to be rates.
-func (r *Reading) matrixRow(i int) []Edge {
-	row := r.Row(i)
-	if r.As != Rates || len(row) == 0 {
-		return row
+// matrix has the Entries of every state, and for rates the diagonal that shows them to be rates.
+func (r *Reading) matrix(ctx context.Context) ([][]chain.QuotientEdge, error) {
+	rows := make([][]chain.QuotientEdge, len(r.States()))
+	for i := range rows {
+		if rows[i] = r.Entries(i); r.As == Rates && len(rows[i]) > 0 {
+			exit, err := chain.Total(ctx, rows[i])
+			if err != nil {
+				return nil, err
+			}
+			exit.Num = exit.Num.Neg()
+			rows[i] = append(slices.Clip(rows[i]), chain.QuotientEdge{From: i, To: i, Weight: exit})
+		}
 	}
-	rates := make([]poly.Poly, len(row))
-	for k, e := range row {
-		rates[k] = e.Weight
-	}
-	return append(slices.Clip(row), Edge{From: i, To: i, Weight: poly.Sum(rates...).Neg()})
+	return rows, nil
 }
 
-func (r *Reading) writeTable(w *bytes.Buffer) {
+func (r *Reading) writeTable(w *bytes.Buffer, rows [][]chain.QuotientEdge) {
 	names := mapped(r.States(), cell)
 	fmt.Fprintf(w, "from\\to,%s\n", strings.Join(names, ","))
 	for i, name := range names {
 		cells := slices.Repeat([]string{"0"}, len(names))
-		for _, e := range r.matrixRow(i) {
+		for _, e := range rows[i] {
 			cells[e.To] = cell(spell(e.Weight))
 		}
 		fmt.Fprintf(w, "%s,%s\n", name, strings.Join(cells, ","))
@@ -120,9 +133,9 @@ func (r *Reading) writeEdges(w *bytes.Buffer, mark, opening, edge, closing strin
 	w.WriteString(opening)
 	names := mapped(r.States(), quote)
 	for i, name := range names {
-		row := r.Row(i)
+		row := r.Entries(i)
 		if len(row) == 0 {
-			row = []Edge{{To: i}} // so that other programs meet the state too
+			row = []chain.QuotientEdge{{To: i, Weight: chain.Whole(poly.Poly{})}} // so that other programs meet the state too
 		}
 		for _, e := range row {
 			fmt.Fprintf(w, edge, name, names[e.To], quote(spell(e.Weight)))
@@ -132,14 +145,14 @@ func (r *Reading) writeEdges(w *bytes.Buffer, mark, opening, edge, closing strin
 }
 
 // writeMarket gives other programs 17 digits of a fraction such as 1/3, or more to tell it from another.
-func (r *Reading) writeMarket(w *bytes.Buffer) {
+func (r *Reading) writeMarket(w *bytes.Buffer, rows [][]chain.QuotientEdge) {
 	w.WriteString("%%MatrixMarket matrix coordinate real general\n")
 	r.writeDirectives(w, "%")
 	var entries []string
 	meaning, n := map[string]*big.Rat{}, len(r.States())
 	for i := range n {
-		for _, e := range r.matrixRow(i) {
-			x, _ := e.Weight.Constant()
+		for _, e := range rows[i] {
+			x, _ := e.Weight.Num.Constant()
 			text := spell(e.Weight)
 			for digits := 17; strings.Contains(text, "/") || meaning[text] != nil && meaning[text].Cmp(x) != 0; digits++ {
 				text = exact.Decimal(x, digits)

@@ -47,6 +47,7 @@ With -o, save the chain instead. The file reads back the same, with no flags.`,
 	asJSON, input := jsonFlag(cmd), chainFlags(cmd)
 	output := outputFlag(cmd, "save as `FILE`", ".csv", ".edges", ".mtx", ".dot", ".gv")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		input.options.Quotients = true
 		reading, err := input.reading(cmd, args[0])
 		if err != nil {
 			return err
@@ -79,7 +80,7 @@ func readAs(states int, kind string) string {
 func showEdges(r *chainfile.Reading) []showEdge {
 	states, edges := r.States(), []showEdge{}
 	for i, from := range states {
-		for _, e := range r.Row(i) {
+		for _, e := range r.Entries(i) {
 			edge := showEdge{From: from, To: states[e.To], Weight: e.Weight.String()}
 			if r.As == chainfile.Sequence {
 				count, standardError := r.Observed(i, e.To)

@@ -67,6 +67,7 @@ of polynomials in lowest terms.`,
 		case o.latex && *asJSON:
 			return usageError(cmd, errors.New("choose one of --latex and --json"))
 		}
+		input.options.Quotients = true
 		reading, err := input.reading(cmd, args[0])
 		if err != nil {
 			return err

@@ -39,6 +39,7 @@ type treesRun struct {
 	states []string
 	root   int
 	graph  *arbor.Graph // nil where N alone gives the answer
+	scales []poly.Poly  // whose product divides the weight of every tree in it
 }
 
 func treesCommand() *cobra.Command {
@@ -136,7 +137,7 @@ func (r *treesRun) watched(what string) (graph *arbor.Graph, done func()) {
 }
 
 func (r *treesRun) printPolynomial() error {
-	if !r.abc && r.graph.HasOwnVariables(r.root) {
+	if !r.abc && len(r.scales) == 0 && r.graph.HasOwnVariables(r.root) {
 		edges := int64(max(len(r.states)-1, 1))
 		terms, err := r.countAtMost(treesMaxPrinted/edges, "complete graphs are printed up to N=10")
 		if err != nil {
@@ -153,11 +154,18 @@ func (r *treesRun) printPolynomial() error {
 	if err != nil {
 		return err
 	}
-	return r.frame(int64(w.Len()), func(out io.Writer) error {
-		if r.latex {
-			_, err = io.WriteString(out, w.LaTeX())
-		} else {
-			_, err = w.WriteTo(out)
+	q, err := chain.NewQuotient(r.cmd.Context(), w, r.scales...)
+	if err != nil {
+		return err
+	}
+	return r.frame(int64(q.Num.Len()), func(out io.Writer) error {
+		switch {
+		case r.latex:
+			_, err = io.WriteString(out, q.LaTeX())
+		case q.IsWhole():
+			_, err = q.Num.WriteTo(out)
+		default:
+			_, err = io.WriteString(out, q.String())
 		}
 		return err
 	})

@@ -57,8 +57,24 @@ func (r *treesRun) printFactors() error {
 	if r.latex {
 		times = ` \cdot `
 	}
-	fmt.Fprintln(r.cmd.OutOrStdout(), strings.Join(parts, times))
+	fmt.Fprintln(r.cmd.OutOrStdout(), r.overScales(strings.Join(parts, times)))
 	return undecided
+}
+
+// overScales divides a product by the common denominator of each state's weights.
+func (r *treesRun) overScales(product string) string {
+	if len(r.scales) == 0 {
+		return product
+	}
+	note(r.cmd, "each divisor is the common denominator of one state's weights; it is not factored or cancelled")
+	var divisors []string
+	for _, scale := range r.scales {
+		divisors = append(divisors, "("+r.show(scale)+")")
+	}
+	if r.latex {
+		return `\frac{` + product + "}{" + strings.Join(divisors, "") + "}"
+	}
+	return "(" + product + ")/" + strings.Join(divisors, "/")
 }
 
 func (r *treesRun) factors() ([]arbor.Factor, error) {
@@ -140,8 +156,9 @@ func (r *treesRun) nameFactor(f arbor.Factor) string {
 }
 
 type treesFactors struct {
-	Root    string        `json:"root"`
-	Factors []treesFactor `json:"factors"`
+	Root     string        `json:"root"`
+	Factors  []treesFactor `json:"factors"`
+	Divisors []string      `json:"divisors,omitempty"`
 }
 
 type treesFactor struct {
@@ -154,7 +171,10 @@ type treesFactor struct {
 }
 
 func (r *treesRun) factorsDocument(factors []arbor.Factor) treesFactors {
-	doc := treesFactors{r.states[r.root], make([]treesFactor, len(factors))}
+	doc := treesFactors{r.states[r.root], make([]treesFactor, len(factors)), nil}
+	for _, scale := range r.scales {
+		doc.Divisors = append(doc.Divisors, scale.String())
+	}
 	for k, f := range factors {
 		out := treesFactor{Variables: append([]string{}, f.Variables...), States: words.Pick(r.states, f.States), Proof: f.Proof}
 		if f.Terms != nil {

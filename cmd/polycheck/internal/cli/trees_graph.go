@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/polycheck/polycheck/arbor"
@@ -20,6 +21,7 @@ func (r *treesRun) load(input *chainInput, arg string) error {
 	if r.abc {
 		return usageError(r.cmd, errors.New("--abc weighs the complete graph, so it needs N and not a file"))
 	}
+	input.options.Quotients = true
 	file, err := input.file(r.cmd, arg)
 	if err != nil {
 		return err
@@ -28,12 +30,14 @@ func (r *treesRun) load(input *chainInput, arg string) error {
 	if err := r.findRoot(); err != nil {
 		return err
 	}
-	graph := file.Graph
-	if r.count {
-		graph = file.Unweighted
-	}
 	var notes []string
-	r.graph, notes = graph()
+	if r.count {
+		r.graph, notes = file.Unweighted()
+	} else if r.graph, r.scales, notes, err = file.ClearedGraph(r.cmd.Context()); err != nil {
+		return err
+	} else {
+		r.scales = slices.DeleteFunc(slices.Delete(r.scales, r.root, r.root+1), poly.Int(1).Equal)
+	}
 	note(r.cmd, notes...)
 	if cut := r.graph.CutOff(r.root); len(cut) > 0 {
 		note(r.cmd, fmt.Sprintf("there is no tree, since no path leads to the root %s from %s",

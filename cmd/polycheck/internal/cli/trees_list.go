@@ -1,12 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
 
 	"github.com/polycheck/polycheck/arbor"
+	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/cmd/polycheck/internal/report"
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/words"
@@ -25,7 +26,7 @@ type treesList struct {
 	Total string       `json:"total"`
 	Trees []treesEntry `json:"trees"`
 
-	total poly.Poly
+	total chain.Quotient
 }
 
 type treesEntry struct {
@@ -34,7 +35,7 @@ type treesEntry struct {
 	Probability string      `json:"probability,omitempty"` // if the total is a number
 
 	tree   arbor.Tree
-	weight poly.Poly
+	weight chain.Quotient
 }
 
 func (r *treesRun) printList() error {
@@ -69,10 +70,17 @@ func treesDocument(root string, states, head []string, rows []treesEntry) report
 		table.Head = append(table.Head, report.Words(title))
 	}
 	for _, e := range rows {
-		cells := []report.Text{report.Words(e.name(states)), report.Formula(e.weight.Expr()).Text(), report.Words(e.Probability)}
+		cells := []report.Text{report.Words(e.name(states)), report.Formula(treesFormula(e.weight)).Text(), report.Words(e.Probability)}
 		table.Rows = append(table.Rows, cells[:len(head)])
 	}
 	return report.Document{Title: "Trees towards " + root, Body: []report.Block{table}}
+}
+
+func treesFormula(weight chain.Quotient) poly.Expr {
+	if weight.IsWhole() {
+		return weight.Num.Expr()
+	}
+	return poly.MustParseExpr(weight.String())
 }
 
 func (e treesEntry) name(states []string) string {
@@ -94,18 +102,23 @@ func (r *treesRun) distribution() (treesList, error) {
 	defer working(r.cmd, "listing trees")()
 	list := treesList{Root: r.states[r.root], Trees: make([]treesEntry, 0, count)}
 	// The total comes first, since its limits also keep each tree's weight in bounds.
-	if list.total, err = r.graph.Polynomial(r.cmd.Context(), r.root); err != nil {
+	w, err := r.graph.Polynomial(r.cmd.Context(), r.root)
+	if err == nil {
+		list.total, err = chain.NewQuotient(r.cmd.Context(), w, r.scales...)
+	}
+	if err != nil {
 		return treesList{}, err
 	}
 	list.Total = list.total.String()
-	total, numeric := list.total.Constant()
-	numeric = numeric && total.Sign() != 0
+	total, numeric := list.total.Num.Constant()
+	numeric = numeric && list.total.IsWhole() && total.Sign() != 0
 	terms := 0
-	for tree, weight := range r.graph.WeightedTrees(r.root) {
-		if err := r.cmd.Context().Err(); err != nil {
+	for tree, cleared := range r.graph.WeightedTrees(r.root) {
+		weight, err := chain.NewQuotient(r.cmd.Context(), cleared, r.scales...)
+		if err := cmp.Or(err, r.cmd.Context().Err()); err != nil {
 			return treesList{}, err
 		}
-		if terms += weight.Len(); terms > treesMaxWeights {
+		if terms += weight.Num.Len() + weight.Den.Len() - 1; terms > treesMaxWeights {
 			return treesList{}, job.Limit("the trees' weights have more than %d terms, the most that are listed", treesMaxWeights)
 		}
 		e := treesEntry{Edges: make([][2]string, 0, len(tree)-1), Weight: weight.String(), tree: tree, weight: weight}
@@ -115,7 +128,11 @@ func (r *treesRun) distribution() (treesList, error) {
 			}
 		}
 		if numeric {
-			e.Probability = weight.Scale(new(big.Rat).Inv(total)).String()
+			share, err := chain.NewQuotient(r.cmd.Context(), cleared, w)
+			if err != nil {
+				return treesList{}, err
+			}
+			e.Probability = share.String()
 		}
 		list.Trees = append(list.Trees, e)
 	}
