@@ -17,7 +17,7 @@ func Slips() []Slip {
 		{"Theorem 4.4, termination", "as for Theorem 4.2", "periodic copies may never be in state 1 together, but a window has a positive chance from every start", ""},
 		{"Theorems 5.1 and 6.1", "any N", "N ≥ 2", ""},
 		{"(5.7) to (5.9)", "w₁ and w₂ are irreducible", "also, neither is a multiple of the other", ""},
-		{"(5.19)", "a power of β is cancelled", "it may be, because β and β + (N − 1)γ are coprime", ""},
+		{"(5.19)", "a power of β is cancelled", "it may be, because β is coprime to the bracket in (5.12)", ""},
 		{"Lemma 5.3", "(5.14) cannot hold", "with fewer than N copies, and given (5.16) and (5.18) from the proof of Lemma 5.2", ""},
 		{"Theorem 6.1, the counts of y", "for z in Z₁ ∪ Z₂", "for z in Z′₁ ∪ Z′₂", "thm-6.1/as-printed"},
 		{"Proposition A.1", "F₁ vanishes on the region", "where the variable is positive, and so by continuity everywhere", ""},

@@ -63,15 +63,15 @@ func (w *workshop) run(ctx context.Context, program string, args ...string) (out
 		return stdout.String(), "", nil
 	case errors.Is(err, exec.ErrNotFound):
 		return "", "", unavailable("%s is not on PATH", program)
-	case cmd.ProcessState.ExitCode() == 1 && complaint != "" && !exhausted.MatchString(complaint):
+	case cmd.ProcessState.ExitCode() == 1 && complaint != "" && !circumstance.MatchString(complaint):
 		return "", complaint, nil
 	}
 	return "", "", fmt.Errorf("%s broke off at %s, which says nothing about the proofs: %w", program, args[len(args)-1],
 		errors.Join(err, errors.New(complaint)))
 }
 
-// exhausted matches Coq's complaints about the machine.
-var exhausted = regexp.MustCompile(`Out of memory|Stack overflow|System error|No space left`)
+// circumstance matches the complaints that are not about a proof.
+var circumstance = regexp.MustCompile(`Out of memory|Stack overflow|System error|No space left|User interrupt`)
 
 // demand is run for a question that any working Coq can answer.
 func (w *workshop) demand(ctx context.Context, program string, args ...string) (string, error) {

@@ -38,5 +38,5 @@
 //	Chains         Chains, Trajectories, Means, Walks, SlowChains
 //	Trees          TreePolynomial, TreeWeights, Sinks
 //	Lowest terms   LowestTerms, Faces, Lightest
-//	Samplers       Averages, Machines
+//	Samplers       Averages, Machines, Queues
 package coq

@@ -28,7 +28,7 @@ theorem. One is proved only if Coq says, in this run, that its proof has the
 stated type and assumes nothing.
 
 The sources are inside this program. They need Coq 8.16 and MathComp 1.15 on
-PATH, and about a minute. Without them it exits with 2 and says what to install.`,
+PATH, and a minute or two. Without them it says what to install.`,
 		Example: `  polycheck check all
   polycheck check all -o coq   write the sources out; read Statement.v first`,
 		Args: argsBetween(0, 0),
