@@ -225,54 +225,56 @@ func newSweeps(a *approximation) *sweeps {
 // of nanoseconds.
 func (s *sweeps) run(ctx context.Context, budget float64) error {
 	n := len(s.counts)
-	rest, moved := make([]float64, n), slices.Repeat([]float64{1}, n)
-	if s.y == nil {
-		s.y, s.surplus = dyadic.Make(n, s.calc.Bits+128), dyadic.Make(n, 256)
-		if err := s.move(ctx, moved, 0); err != nil {
-			return err
+	rest, moved := make([]float64, n), make([]float64, n)
+	for top := math.MaxInt; s.proved == nil && budget > 0; budget -= surplusNanos * s.size {
+		last, first := top, float64(n)
+		if s.y == nil { // floats will do for the surplus of the first guess, a flow of 1 from each
+			for i := range rest {
+				s.pass(rest, moved, i, 1)
+			}
+			top = 0
+		} else {
+			top = math.MinInt
+			for i := range s.surplus {
+				top = max(top, s.surplus[i].Log())
+			}
+			for i := range rest {
+				rest[i], moved[i] = s.surplus[i].Float(top), 0
+			}
+			if first = floats.Norm(rest, 1); top >= last {
+				return nil
+			}
 		}
-	}
-	for top := math.MaxInt; ; {
-		last, balanced := top, true
-		top = math.MinInt
-		for i := range s.y {
-			top = max(top, s.surplus[i].Log())
-			balanced = balanced && s.surplus[i].Log() < s.y[i].Log()+s.exits[i].BitLen()-s.wanted-bits.Len(uint(n))
-		}
-		if balanced {
-			s.offer(s.y, s.surplus)
-		}
-		if s.proved != nil || top >= last || budget < 0 {
-			return nil
-		}
-		for i := range rest {
-			rest[i], moved[i] = s.surplus[i].Float(top), 0
-		}
-		if ok, err := s.round(ctx, rest, moved, &budget); !ok {
+		if ok, err := s.round(ctx, rest, moved, first, &budget); !ok {
 			return err
 		}
 		if err := s.move(ctx, moved, top); err != nil {
 			return err
 		}
-		s.gained, budget = s.gained+roundBits, budget-surplusNanos*s.size
+		if s.gained += roundBits; s.balanced() {
+			s.offer(s.y, s.surplus)
+		}
 	}
+	return nil
 }
 
-// round sweeps until the rest has shrunk by roundBits, and adds up the flow that it has
-// moved out of each state.
-func (s *sweeps) round(ctx context.Context, rest, moved []float64, budget *float64) (ok bool, err error) {
-	first, before := floats.Norm(rest, 1), 0.0
+// balanced reports whether every surplus is so small that y may be accurate enough.
+func (s *sweeps) balanced() bool {
+	for i := range s.y {
+		if s.surplus[i].Log() >= s.y[i].Log()+s.exits[i].BitLen()-s.wanted-bits.Len(uint(len(s.y))) {
+			return false
+		}
+	}
+	return true
+}
+
+// round sweeps until the rest is roundBits below its first size, and adds up the flow
+// that it has moved out of each state.
+func (s *sweeps) round(ctx context.Context, rest, moved []float64, first float64, budget *float64) (ok bool, err error) {
+	before := 0.0
 	for sweep := 1; ; sweep++ {
-		for i, chances := range s.chances {
-			flow := damping * rest[i]
-			moved[i], rest[i] = moved[i]+flow, rest[i]-flow
-			if len(chances) == len(rest) {
-				floats.AddScaled(rest, flow, chances)
-				continue
-			}
-			for k, j := range s.counts[i].Cols {
-				rest[j] += flow * chances[k]
-			}
+		for i := range rest {
+			s.pass(rest, moved, i, damping*rest[i])
 		}
 		gained := math.Log2(first / floats.Norm(rest, 1))
 		if *budget -= sweepNanos * s.size; gained >= roundBits {
@@ -284,13 +286,29 @@ func (s *sweeps) round(ctx context.Context, rest, moved []float64, budget *float
 				return false, err
 			}
 			before = gained
-			s.options.Progress.Report(int64(s.gained+gained), int64(s.gained+gained+left), "balancing the flows")
+			s.options.Progress.Report(int64(s.gained+gained), int64(s.gained+gained+left+0.5), "balancing the flows")
 		}
+	}
+}
+
+// pass sends a flow out of state i.
+func (s *sweeps) pass(rest, moved []float64, i int, flow float64) {
+	moved[i], rest[i] = moved[i]+flow, rest[i]-flow
+	chances := s.chances[i]
+	if len(chances) == len(rest) {
+		floats.AddScaled(rest, flow, chances)
+		return
+	}
+	for k, j := range s.counts[i].Cols {
+		rest[j] += flow * chances[k]
 	}
 }
 
 // move adds moved[i]·2^shift to the flow out of each state i.
 func (s *sweeps) move(ctx context.Context, moved []float64, shift int) error {
+	if s.y == nil {
+		s.y, s.surplus = dyadic.Make(len(moved), s.calc.Bits+128), dyadic.Make(len(moved), 256)
+	}
 	var change dyadic.Number
 	return s.addSurplus(ctx, s.surplus, func(i int) *dyadic.Number {
 		s.calc.Add(&s.y[i], change.SetFloat(moved[i]/s.exitFloats[i], shift-s.exits[i].BitLen()))

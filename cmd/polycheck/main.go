@@ -10,4 +10,11 @@ import (
 	"github.com/polycheck/polycheck/cmd/polycheck/internal/cli"
 )
 
-func main() { os.Exit(cli.Main()) }
+// ballast puts off the first collection of garbage, which took a fifth of a short run.
+// It is never touched, so it takes no memory itself.
+var ballast []byte //nolint:unused // only its size matters
+
+func main() {
+	ballast = make([]byte, 32<<20)
+	os.Exit(cli.Main())
+}

@@ -70,7 +70,7 @@ func NewOrder(ctx context.Context, a Pattern, limit int) (Order, error) {
 		next := heap.Pop(queue).(candidate)
 		left := n - len(rows) - len(core)
 		spent = append(spent, g.work)
-		if next.cost > left*left/denseRatio || isHopeless(spent, left, limit) {
+		if next.cost > left*min(left/denseRatio, denseRows) || isHopeless(spent, left, limit) {
 			break
 		}
 		if err := ctx.Err(); err != nil {
@@ -98,6 +98,10 @@ func NewOrder(ctx context.Context, a Pattern, limit int) (Order, error) {
 // The core begins when a step would touch more than 1/denseRatio of what is
 // left. BenchmarkSparse in chain is level from 4 to 8, and a third slower at 2 or 16.
 const denseRatio = 4
+
+// It begins sooner in a large matrix, when a step would touch as much as this many
+// rows. Going on takes seconds, and shrinks the core of a random one by a few per cent.
+const denseRows = 300
 
 // isHopeless reports whether a matrix would still have more rows left than the limit
 // after seconds of work, given the entries visited before each step. At the pace
