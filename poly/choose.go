@@ -4,6 +4,7 @@ package poly
 // A wrong forecast costs only time.
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -43,12 +44,14 @@ const (
 	nearWords = 1 << 12 // the first cache
 	farWords  = 1 << 16
 	maxWords  = 1 << 19
+	// Counting may take one part in so many of the time, and cannot be cancelled.
+	countShare, maxCountNanos = 40, 2e7
 	// Shorter work cannot repay the choosing, or the planning of a transform.
 	minChosenNanos    = 600
 	minTransformNanos = 3000
 	// A transform may take so many words of memory, and so many more for each
 	// word of its operands.
-	transformWords, transformWordsPerWord = 1 << 24, 256
+	transformWords, transformWordsPerWord = 1 << 24, 128
 )
 
 // cells is the number of monomials within some degrees.
@@ -71,7 +74,7 @@ func termNanos(nanos float64, words, x, y int) float64 {
 // A side is what the forecast for a grid needs to know of one factor.
 type side struct {
 	terms, bits, chunks float64 // chunks for the inner variables so far
-	scale               float64 // of terms, for a quotient that is taken to be shaped like its divisor
+	scale               float64 // of terms, for a quotient that is taken to be shaped like its divisor; or 0
 	// changes[k] is how many sampled terms first differ from the one before at bit
 	// k − 1 of the last word, or with k = 65 in an earlier word.
 	changes [66]uint16
@@ -94,7 +97,7 @@ func (s *side) start(p *packed, size int) {
 			s.degree = max(s.degree, float64(p.totalDegree(exps[i])))
 		}
 	}
-	s.terms, s.chunks, s.bits, s.scale, s.weight = float64(p.len()), float64(p.len()), float64(size), 1, float64(p.len()-1)/float64(max(n, 1))
+	s.terms, s.chunks, s.bits, s.weight = float64(p.len()), float64(p.len()), float64(size), float64(p.len()-1)/float64(max(n, 1))
 }
 
 // widen makes a field inner.
@@ -110,7 +113,7 @@ func (s *side) widen(shift, width uint8) {
 func (w *workspace) chooseGrid(a, b *side, pairNanos float64) float64 {
 	g, l, best := &w.grid, &w.a.layout, math.Inf(1)
 	x, y := math.Ceil(a.bits/float64(g.digitBits)), math.Ceil(b.bits/float64(g.digitBits))
-	termsA, size, outer := a.terms*a.scale, g.cellWords, cells(w.degrees)
+	termsA, size, outer := a.terms*cmp.Or(a.scale, 1), g.cellWords, cells(w.degrees)
 	products := termsA * b.terms
 	// No more monomials in k variables are within the box, or within the total degree.
 	within := func(box float64, k int) float64 {
@@ -126,11 +129,14 @@ func (w *workspace) chooseGrid(a, b *side, pairNanos float64) float64 {
 		a.widen(l.field(v).shift, l.width)
 		b.widen(l.field(v).shift, l.width)
 		rows := a.chunks
-		if a.scale != 1 {
+		if a.scale != 0 {
 			rows *= math.Pow(a.scale, math.Log(rows+1)/math.Log(a.terms+1))
 		}
 		each := (productNanos + farNanos*float64(bit(size > nearWords)+bit(size > farWords))) * float64(min(g.cellWords, 2))
 		results, scan := min(within(outer, v), rows*b.chunks), scanNanos*float64(1+bit(size > nearWords)+bit(size > farWords)+3*bit(!generated))
+		if a.scale == 0 && results > batchPairs && countShare*rows*b.chunks*pairNanos < min(best, products*pairNanos, countShare*maxCountNanos) {
+			results = w.countOuter(l.field(v))
+		}
 		nanos := fixed + rows*b.chunks*(pairNanos+chunkPairNanos) + min(rows*b.terms*y, b.chunks*termsA*x)*rowNanos + products*x*y*each +
 			(rows+b.chunks)*chunkNanos + (termsA+b.terms)*float64(len(w.degrees)-v)*axisNanos + results*(chunkNanos+float64(size)*scan) + min(terms, results*float64(size)/blockWords)*blockNanos
 		if nanos < best {
@@ -138,6 +144,21 @@ func (w *workspace) chooseGrid(a, b *side, pairNanos float64) float64 {
 		}
 	}
 	return best
+}
+
+// countOuter returns how many chunks the product has, if the inner variables
+// start at a field. Structured operands have far fewer than any bound allows.
+func (w *workspace) countOuter(first field) (count float64) {
+	g, t, mask := &w.grid, &w.table, first.mask<<first.shift|(1<<first.shift-1)
+	g.rows.outline(&w.a, mask)
+	g.cols.outline(&w.b, mask)
+	t.headings = headings{w.a.words, g.rows.outer, g.cols.outer}
+	for batch := range t.batches(0, 1) {
+		for ; len(batch) > 0; count++ {
+			batch = batch[len(t.run(w.m, batch)):]
+		}
+	}
+	return count
 }
 
 // startBox numbers the monomials, if a transform could take less than so long.

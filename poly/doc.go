@@ -24,15 +24,20 @@
 //	packed.go       integer terms over one denominator; canonical form
 //	layout.go       monomials as rows of bit fields
 //	integers.go     coefficients, without pointers
-//	names.go        the order of variables
-//	collect.go      terms in any order; multilinear.go, millions in order
+//	names.go        the order and spelling of variables
+//	terms.go        terms in any order; collect.go, many alike; multilinear.go, millions
 //
 // Arithmetic. Each operation has one entry, which picks the quickest method:
 //
-//	add.go, mul.go, div.go, pow.go, subst.go    the entries
-//	pairs.go        products of terms in order, through a heap
-//	grid*.go        products and quotients by chunks; kernels.go, their loops
+//	add.go, mul.go, div.go, pow.go, subst.go, eval.go    the entries
+//	choose.go       forecasts of each method's time
+//	table.go        products of terms, sorted in batches; pairs.go, one at a time
+//	short.go        merging, and the school method, for short coefficients
+//	grid*.go        products and quotients by chunks
+//	transform.go    dense ones, by the transform of internal/modp
 //	accumulator.go  sums of products of coefficients, with int128.go
+//	kernels*        the inner loops; go generate writes their assembly
+//	workspace.go    reused memory, and work on several cores; pages_*.go, huge pages
 //	meter.go        cancellation, and the count of steps
 //
 // Divisors and factors, with the packages in internal:
@@ -45,7 +50,7 @@
 //
 // Text:
 //
-//	lex.go, parse.go, number.go, greek.go    reading
+//	lex.go, parse.go, number.go, greek.go    reading; flat.go, plain sums at speed
 //	expr.go, bind.go                         Expr, and putting numbers in it
 //	expand.go, fraction.go, estimate.go      from Expr to Poly, within limits
 //	format.go, typeset.go                    text; LaTeX and MathML

@@ -119,10 +119,11 @@ func estimateProduct(a, b *packed) estimate {
 		lowA, highA := a.degreeRange()
 		lowB, highB := b.degreeRange()
 		e.terms = min(products, countMonomials(degrees, 1, float64(lowA+lowB), float64(highA+highB)))
-		if w := newWorkspace(); e.terms*e.words < MaxBytes/8 && w.loadFactors(a, b) {
+		w := newWorkspace()
+		defer w.release()
+		if e.terms*e.words < MaxBytes/8 && w.loadFactors(a, b) {
 			_, nanos := w.chooseProduct()
 			e.steps = nanos / stepNanos
-			w.release()
 		}
 	}
 	e.steps += reduceSteps(e.terms, x+y, dx+dy)

@@ -164,14 +164,22 @@ func (p *packed) chunkEnd(i int, m []uint64, innerMask uint64) int {
 	return i
 }
 
-// split sets c to the chunks of p.
-func (g *grid) split(c *chunks, p *packed) {
+// outline finds the outer monomials of p. For now, the list has ranges of terms.
+func (c *chunks) outline(p *packed, innerMask uint64) {
 	c.clear()
 	for i := 0; i < p.len(); {
 		c.outer = append(c.outer, p.monomial(i)...)
-		c.outer[len(c.outer)-1] &^= g.innerMask
-		end := p.chunkEnd(i, p.monomial(i), g.innerMask)
-		c.list, i = append(c.list, g.pushChunk(c, p, i, end)), end
+		c.outer[len(c.outer)-1] &^= innerMask
+		end := p.chunkEnd(i, p.monomial(i), innerMask)
+		c.list, i = append(c.list, chunk{from: i, to: end}), end
+	}
+}
+
+// split sets c to the chunks of p.
+func (g *grid) split(c *chunks, p *packed) {
+	c.outline(p, g.innerMask)
+	for k, terms := range c.list {
+		c.list[k] = g.pushChunk(c, p, terms.from, terms.to)
 	}
 }
 

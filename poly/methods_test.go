@@ -1,10 +1,12 @@
 package poly
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/big"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -283,4 +285,36 @@ func TestShiftAndShiftBack(t *testing.T) {
 	shifted := requireCanonical(t, p.Subst(map[string]Poly{"x": parse(t, "x+2/3")}))
 	requireSame(t, parse(t, "((x+2/3)^200-y^200)/(x+2/3-y) + (x+2/3)^90*y/7 + 5*(x+2/3)^3"), shifted)
 	requireSame(t, p, shifted.Subst(map[string]Poly{"x": parse(t, "x-2/3")}))
+}
+
+// An impatient context is cancelled once it has been asked twice, and so after
+// the work has begun.
+type impatient struct {
+	context.Context
+	asked atomic.Int32
+}
+
+func (c *impatient) Err() error {
+	if c.asked.Add(1) > 2 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestEveryLongMethodStopsMidway(t *testing.T) {
+	for _, text := range []string{"(a+b^9+c^99+d^999+e)^9", "(1+a+b+c+d+e+f)^9", "(3*x+5*y+7)^60"} {
+		p := parse(t, text)
+		q := p.Add(Int(1))
+		_, err := p.MulContext(&impatient{Context: t.Context()}, q)
+		require.ErrorIs(t, err, context.Canceled, text)
+		_, err = p.PowContext(&impatient{Context: t.Context()}, 5)
+		require.ErrorIs(t, err, context.Canceled, text)
+		product := p.Mul(q)
+		_, err = product.DivContext(&impatient{Context: t.Context()}, q)
+		require.ErrorIs(t, err, context.Canceled, text)
+		// What was abandoned must not linger in reused memory.
+		quotient, err := product.Div(q)
+		require.NoError(t, err)
+		requireSame(t, p, quotient)
+	}
 }

@@ -285,7 +285,7 @@ func (g growth) choose(power int) (best powFunc, nanos float64) {
 			best, nanos = powSquaring, 1.3*plan.Nanos
 		}
 	}
-	if ways := binomial(n+t-1, t-1); t > 2 && ways < 4*terms {
+	if ways := binomial(n+t-1, t-1); t > 2 && ways < min(4*terms, 2*maxPlannedWords) {
 		half := math.Ceil(t / 2)
 		if c := 3*n*gridNanos + (2*ways+t*binomial(n+half, half))*termNanos(sortNanos, g.f.words, y/2+1, y/2+1); c < nanos {
 			best, nanos = powBinomial, c

@@ -83,7 +83,7 @@ func mergeShort(exps []uint64, sums []int64, a, b *shortTerms, i, j, k int) (_, 
 
 // maxMergedDividend is about the length at which divTerms overtakes divMerged: see
 // BenchmarkDivMethods.
-const maxMergedDividend = 48
+const maxMergedDividend = 100
 
 // divMerged is school division, which rewrites the remainder for each term of the
 // quotient. It gives up with errOutgrown if they grow long.
@@ -125,7 +125,7 @@ func (w *workspace) mulLine(p, q *packed) *packed {
 	f, g := p.field(0), q.field(0)
 	topP, topQ := f.get(p.exps), g.get(q.exps)
 	m, n := topP-f.get(p.exps[p.len()-1:])+1, topQ-g.get(q.exps[q.len()-1:])+1
-	if m > min(4*p.len(), maxLineLen>>(3*bit(!generated))) || n > 4*q.len() || topP+topQ > MaxExponent {
+	if m > min(4*p.len(), maxLineLen>>bit(!generated)) || n > 4*q.len() || topP+topQ > MaxExponent {
 		return nil
 	}
 	if x, y := p.coefs.bitLen(), q.coefs.bitLen(); max(x, y) > 31 || x+y+bits.Len(uint(m)) > inlineBits {

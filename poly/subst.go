@@ -232,13 +232,10 @@ func (h *horner) runs(v, from, to int) (*packed, error) {
 	at := func(i int) int { return f.get(h.p.monomial(i)) }
 	firstAtMost := func(e int) int { return from + sort.Search(to-from, func(i int) bool { return at(from+i) <= e }) }
 	halve := at(from)-at(to-1) > maxHornerSpan/2 && (sum.len() <= 2 || cells(sum.degrees(sum.vars)) <= 3*float64(sum.len()))
-	// Where the coefficients are numbers, and other runs will need the same powers,
-	// it is quicker to add up multiples of those.
-	shared := !halve && v > 0 && v == len(h.p.vars)-1
-	total, last := zero, at(from)
-	if shared {
-		last = at(to - 1)
+	if !halve && v > 0 && v == len(h.p.vars)-1 {
+		return h.combination(v, from, to)
 	}
+	total, last := zero, at(from)
 	for middle := (at(from) + at(to-1)) / 2; from < to; {
 		var part *packed
 		var err error
@@ -251,16 +248,30 @@ func (h *horner) runs(v, from, to int) (*packed, error) {
 		} else {
 			part, err = h.value(v+1, from, stop)
 		}
-		if err == nil && shared {
-			part, err = h.times(part, v, at(from)-last)
-		} else if err == nil {
+		if err == nil {
 			total, err = h.times(total, v, last-at(stop-1))
-			last = at(stop - 1)
 		}
 		if err != nil {
 			return nil, err
 		}
-		total, from = add(total, part, 1), stop
+		total, last, from = add(total, part, 1), at(stop-1), stop
+	}
+	return total, nil
+}
+
+// combination is runs for the last variable, whose coefficients are numbers. Other
+// runs need the same powers, so it is quicker to add up multiples of those.
+func (h *horner) combination(v, from, to int) (*packed, error) {
+	f, total := h.p.field(v), zero
+	for i := to - 1; i >= from; i-- {
+		part, err := h.value(v+1, i, i+1)
+		if err == nil {
+			part, err = h.times(part, v, f.get(h.p.monomial(i))-f.get(h.p.monomial(to-1)))
+		}
+		if err != nil {
+			return nil, err
+		}
+		total = add(total, part, 1)
 	}
 	return total, nil
 }
@@ -271,10 +282,13 @@ func (h *horner) times(p *packed, v, e int) (_ *packed, err error) {
 		return p, nil
 	}
 	powers := h.sums[v]
-	if powers[e] == nil {
-		if powers[e], err = pow(h.work, powers[1], e); err != nil {
-			return nil, err
-		}
+	if powers[e] == nil && powers[e-1] != nil {
+		powers[e], err = mul(h.work, powers[e-1], powers[1])
+	} else if powers[e] == nil {
+		powers[e], err = pow(h.work, powers[1], e)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return mul(h.work, p, powers[e])
 }

@@ -19,6 +19,7 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sys/cpu"
 )
 
 // A Shape is the length of a list, and a bound on its integers' lengths in bits.
@@ -43,11 +44,25 @@ const (
 	passNanos  = 0.35  // a point in one other pass
 	wordNanos  = 1.5   // a product of words, in reading a result
 	slotNanos  = 10.0  // setting and reading a slot
-	// The portable loops take so many times as long.
-	portableFactor = 8
+	// A transform past the last cache takes so many times as long.
+	farPoints, farFactor = 1 << 20, 1.6
 	// Shorter work does not repay waking another core.
 	parallelNanos = 300_000
+	// Each core needs room of its own, so past two they share so many points.
+	maxSharedPoints = 1 << 24
 )
+
+// slowness is how many times as long the loops take here as with AVX2: run the
+// benchmarks with GODEBUG=cpu.avx2=off, and with cpu.fma=off too.
+func slowness() float64 {
+	switch {
+	case hasAVX2:
+		return 1
+	case runtime.GOARCH == "amd64" && !cpu.X86.HasFMA:
+		return 120
+	}
+	return 5
+}
 
 // PlanProduct plans a product in which at most count products of integers other
 // than 0 meet in any one result, and about so many results are not 0.
@@ -81,9 +96,10 @@ func newPlan(a, b Shape, length, digitWords, slots, sumBits, results int) Plan {
 	p.tree, p.used = points(p.length)
 	k, inputs := float64(p.primes), p.pieces(a)*p.span(a)+p.pieces(b)*p.span(b)
 	vector := k * (float64(p.used)*(levelNanos*float64(bits.Len(uint(p.tree)))+passNanos*(k+5)/2) + passNanos*float64(inputs))
-	if !hasAVX2 {
-		vector *= portableFactor
+	if p.tree > farPoints {
+		vector *= farFactor
 	}
+	vector *= slowness()
 	p.Nanos = setupNanos + k*primeNanos + vector + float64(results*slots)*(slotNanos+wordNanos*k*k*FastBits/128)
 	p.Words = inputs + (p.primes+3)*p.tree
 	return p
@@ -135,7 +151,7 @@ func (p *Plan) Start() *Convolution {
 	c.radix, c.digits = radixOf(c.primes), slices.Grow(c.digits[:0], p.primes)[:p.primes]
 	words := (p.slots-1)*p.digitWords + columns(p.primes)
 	if c.words = slices.Grow(c.words[:0], words)[:words]; p.Nanos > parallelNanos {
-		c.workers = min(runtime.GOMAXPROCS(0), p.primes)
+		c.workers = min(runtime.GOMAXPROCS(0), p.primes, 2+maxSharedPoints/p.tree)
 	}
 	a, b, results := p.pieces(p.a)*p.span(p.a), p.pieces(p.b)*p.span(p.b), p.primes*p.stride()
 	if size := a + b + results + 3*c.workers*p.tree; size > len(c.memory) {
@@ -407,7 +423,7 @@ const minIntWords = 700
 // MulInt sets z to x·y and returns it. For long operands it is much quicker than
 // [big.Int.Mul].
 func MulInt(z, x, y *big.Int) *big.Int {
-	if !hasAVX2 && min(len(x.Bits()), len(y.Bits())) < portableFactor*portableFactor*minIntWords || min(len(x.Bits()), len(y.Bits())) < minIntWords {
+	if k := slowness(); float64(min(len(x.Bits()), len(y.Bits()))) < k*k*minIntWords {
 		return z.Mul(x, y)
 	}
 	plan := PlanProduct(Shape{1, x.BitLen()}, Shape{1, y.BitLen()}, 1, 1)
