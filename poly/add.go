@@ -222,9 +222,7 @@ func (p *packed) merge(a, b *packed, signA, signB int64) (cancelled bool) {
 				continue
 			}
 		}
-		for _, word := range x {
-			p.exps = append(p.exps, word)
-		}
+		p.pushMonomial(x)
 	}
 	p.pushTerms(a, i, a.len(), signA)
 	p.pushTerms(b, j, b.len(), signB)

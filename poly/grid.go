@@ -301,8 +301,8 @@ func (g *grid) drain(out *packed, m []uint64) {
 			} else {
 				continue
 			}
-			for _, x := range front {
-				out.exps = append(out.exps, x)
+			if len(front) > 0 {
+				out.pushMonomial(front)
 			}
 			out.exps = append(out.exps, last+g.monomial(cell))
 		}

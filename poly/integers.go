@@ -80,13 +80,7 @@ func (s *integers) pushWords(negative bool, words []big.Word) {
 		return
 	}
 	room := s.open(len(words))
-	if len(words) > 4 {
-		copy(room, words)
-	} else {
-		for k, w := range words {
-			room[k] = w
-		}
-	}
+	copy(room, words)
 	s.close(negative, room)
 }
 

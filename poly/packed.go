@@ -83,8 +83,10 @@ func (p *packed) pushMonomial(m []uint64) {
 	if len(p.exps)+len(m) > cap(p.exps) {
 		p.exps = reserve(p.exps, len(m))
 	}
-	for _, x := range m {
-		p.exps = append(p.exps, x)
+	if len(m) == 1 {
+		p.exps = append(p.exps, m[0])
+	} else {
+		p.exps = append(p.exps, m...)
 	}
 }
 

@@ -31,9 +31,7 @@ func (s *pairs) start(words int, cols []uint64) {
 
 // addRow appends a monomial whose products are less than all those taken.
 func (s *pairs) addRow(m []uint64) {
-	for _, x := range m {
-		s.rows = append(s.rows, x)
-	}
+	s.rows = append(s.rows, m...)
 	switch s.height++; {
 	case s.height <= s.width:
 		s.addCursor(0)
