@@ -99,7 +99,9 @@ func Open(ctx context.Context, source io.Reader, opt Options) (*Reader, error) {
 	if len(t.rows) > 0 {
 		err = t.findLayout()
 	}
-	if len(t.rows) == 0 {
+	if len(t.rows) == 0 && err == nil && !whole {
+		err = job.Limit("no row begins within the first %d bytes", MaxLine)
+	} else if len(t.rows) == 0 {
 		r.across, r.columns, r.id, r.time = true, nil, -1, -1
 	}
 	if r.id >= 0 && r.time < 0 && r.opt.States != nil && err == nil {
@@ -159,7 +161,7 @@ func (r *Reader) readStart(text io.Reader) (start []byte, whole bool, rest io.Re
 	}
 	for n, widest := 0, 0; n < enough+widest && len(start) < MaxLine; {
 		line, err := lines.ReadSlice('\n')
-		if start = append(start, line...); err == nil && len(bytes.TrimSpace(line)) > 0 && line[0] != '#' {
+		if start = append(start, line...); err == nil && len(bytes.Trim(line, ",; \t\r\n")) > 0 && !tabular.IsComment(string(line)) {
 			n, widest = n+1, max(widest, min(len(line)/2, 1+len(bytes.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",; \t", r) }))))
 		} else if whole = errors.Is(err, io.EOF); whole {
 			break
@@ -216,7 +218,7 @@ func (r *Reader) read() error {
 	err := r.readDown()
 	// Keeping a log's last line only if it ends in certain states would bias the last step.
 	if r.opt.States != nil && r.isCut() {
-		last := r.text(len(r.cells) - 1)
+		last := r.text(max(0, len(r.cells)-1))
 		if err == nil && r.nested && r.isState(last) || err != nil && (len(r.cells) < r.width ||
 			slices.ContainsFunc(r.opt.States, func(name string) bool {
 				return len(name) > len(last) && strings.HasPrefix(name, strings.TrimPrefix(last, `"`))

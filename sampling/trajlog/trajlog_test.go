@@ -56,6 +56,8 @@ func TestEveryLayoutGivesTheSameRows(t *testing.T) {
 		"bare":             {"a,b,c", "a,a\nb,a\nc,b\n"},
 		"no last break":    {"a,b,c", "a,a\nb,a\nc,b"},
 		"old Mac":          {"a,b,c", "a,a\rb,a\rc,b\r"},
+		"a long preface":   {"a,b,c", strings.Repeat("% remark\n,\n", 99) + "a,a\nb,a\nc,b\n"},
+		"a dead column":    {"a,b,c", "x,y,z\na,,a\nb,NA,a\nc,,b\n"},
 		"header":           {"a,b,c", "X1,X2\na,a\nb,a\nc,b\n"},
 		"excel":            {"a,b,c", "\ufeffMy log;\r\n;\r\nX1;X2\r\na;a\r\nb;a\r\nc;b\r\n;\r\n"},
 		"spaces":           {"a,b,c", "# two copies\n  a  a \n b  a\n c  b\n"},
