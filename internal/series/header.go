@@ -2,6 +2,7 @@ package series
 
 import (
 	"bytes"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,7 @@ func (r topRow) filled() []string {
 func (r *Reader) readTop(text []byte, whole bool) *top {
 	const mostCells = 1 << 16
 	t := &top{Reader: r, whole: whole, uses: map[string]int{}}
+	text, _ = io.ReadAll(r.plain(bytes.NewReader(text)))
 	s := newScanner(bytes.NewReader(text), r.dialect, len(text)+1)
 	for cells := 0; s.scan() == nil; {
 		if cells += len(s.cells); len(t.rows) > 0 && !whole && s.isCut() || len(t.rows) > 2 && cells > mostCells {

@@ -94,7 +94,8 @@ func Open(ctx context.Context, source io.Reader, opt Options) (*Reader, error) {
 	if bytes.Count(start, []byte("\r")) > 2*bytes.Count(start, []byte("\n")) { // an old Mac's line ends
 		start, rest = bytes.ReplaceAll(start, []byte("\r"), []byte("\n")), replacing(rest, '\r', '\n')
 	}
-	r.scanner = newScanner(io.MultiReader(bytes.NewReader(start), rest), findDialect(string(start), r.opt), MaxLine)
+	d := findDialect(string(start), r.opt)
+	r.scanner = newScanner(d.plain(io.MultiReader(bytes.NewReader(start), rest)), d, MaxLine)
 	t := r.readTop(start, whole)
 	if len(t.rows) > 0 {
 		err = t.findLayout()

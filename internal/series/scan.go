@@ -40,7 +40,7 @@ type span struct{ start, end int }
 
 func newScanner(source io.Reader, d dialect, size int) *scanner {
 	// The spare bytes let names load a whole word at any cell.
-	s := &scanner{dialect: d, source: d.plain(source), buf: make([]byte, 0, size+spare), nextLine: 1}
+	s := &scanner{dialect: d, source: source, buf: make([]byte, 0, size+spare), nextLine: 1}
 	s.special['\n'], s.special['"'], s.special[d.separator] = true, true, true
 	if d.separator == ' ' {
 		s.special['\t'], s.special['\r'] = true, true
