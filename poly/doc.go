@@ -42,7 +42,7 @@
 //
 // Divisors and factors, with the packages in internal:
 //
-//	gcd.go, gcdimages.go    greatest common divisors
+//	gcd*.go                 greatest common divisors
 //	factor.go               contents and repeated factors; overc.go, over ℂ
 //	factorone.go            one variable, with cyclotomic.go
 //	factormany.go           several variables, with hensel.go

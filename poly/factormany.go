@@ -69,7 +69,7 @@ func (p *packed) reversed(v int) *packed {
 func (s *algebra) factorIn(f *packed, x int) ([]*packed, error) {
 	degrees := f.degrees(f.vars)
 	l := lifter{algebra: s, layout: newLayout(f.vars, max(2*degrees[x], highest(degrees))), x: x}
-	l.f = &operand{f.in(l.layout), f, degrees}
+	l.f = newOperand(f, l.layout)
 	lead := l.f.lead(x)
 	var leadFactors []Irreducible
 	for try, fewest := 0, degrees[x]; ; try++ {

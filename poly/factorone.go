@@ -131,7 +131,7 @@ func (r *recombination) localFactors() (best *dense.Ring, factors [][]float64, e
 
 func (r *recombination) sumRows(ring dense.Ring) []float64 {
 	f := r.rest
-	return f.sumRows(sketch{f.exps, f.coefs.residues(ring.Floats)}, f.field(0), len(r.list)-1, ring.Floats)
+	return f.sumRows(f.sketchAt(dense.Unit, ring.Floats), f.field(0), len(r.list)-1, ring.Floats)
 }
 
 // nextPrime returns the first odd prime after a small n.

@@ -92,9 +92,12 @@ type operand struct {
 	packed
 	original *packed
 	degrees  []int
+	pieces   [][]float64 // of long coefficients, once a prime has needed them
 }
 
-func newOperand(p *packed, l layout) *operand { return &operand{p.in(l), p, p.degrees(l.vars)} }
+func newOperand(p *packed, l layout) *operand {
+	return &operand{packed: p.in(l), original: p, degrees: p.degrees(l.vars)}
+}
 
 func (s *algebra) gcd(a, b *packed) (*packed, error) {
 	switch {
@@ -104,6 +107,9 @@ func (s *algebra) gcd(a, b *packed) (*packed, error) {
 		return a.primitive(), nil
 	case a.isConstant() || b.isConstant():
 		return one, nil
+	}
+	if g, err := s.shortGCD(a, b); g != nil || err != nil {
+		return g, err
 	}
 	l := newLayout(unionVars(a.vars, b.vars), max(a.capacity(), b.capacity()))
 	a, lowA := a.primitive().withoutMonomial(l)
@@ -156,6 +162,14 @@ func (s *algebra) attempt(a, b *packed, first int) (*packed, error) {
 	vars := unionVars(a.vars, b.vars)
 	l := newLayout(vars, max(a.capacity(), b.capacity()))
 	x, y := newOperand(a, l), newOperand(b, l)
+	if strides := commonStrides(x, y); strides != nil {
+		shrink, stretch := func(e, v int) int { return e / strides[v] }, func(e, v int) int { return e * strides[v] }
+		g, err := s.attempt(x.withExponents(shrink), y.withExponents(shrink), first)
+		if err != nil {
+			return nil, err
+		}
+		return new(g.in(l)).withExponents(stretch), nil
+	}
 	search := gcdSearch{algebra: s, layout: l, a: x, b: y, first: first}
 	err := search.boundDegrees()
 	bounds := search.bounds
@@ -181,6 +195,35 @@ func (s *algebra) attempt(a, b *packed, first int) (*packed, error) {
 		return s.gcdOfAll(append(x.coefficients(absent), y.coefficients(absent)...))
 	}
 	return search.interpolate()
+}
+
+// commonStrides returns the gcd of each variable's exponents, or nil if all are 1.
+func commonStrides(a, b *operand) []int {
+	strides := make([]int, len(a.vars))
+	for v := range strides {
+		stride, f := gcd64(uint64(a.degrees[v]), uint64(b.degrees[v])), a.field(v)
+		for _, exps := range [][]uint64{a.exps, b.exps} {
+			for i := 0; i < len(exps) && stride > 1; i += a.words {
+				stride = gcd64(uint64(f.get(exps[i:])), stride)
+			}
+		}
+		strides[v] = int(stride)
+	}
+	if highest(strides) == 1 {
+		return nil
+	}
+	return strides
+}
+
+// withExponents changes each exponent e of variable v, in a way that keeps their order.
+func (p *packed) withExponents(change func(e, v int) int) *packed {
+	out := &packed{layout: p.layout, exps: make([]uint64, len(p.exps)), coefs: p.coefs}
+	for i := range p.len() {
+		for v, e := range p.powers(p.monomial(i)) {
+			p.field(v).add(out.monomial(i), change(e, v))
+		}
+	}
+	return out.canonical()
 }
 
 // gcdOfAll starts from the shortest, since the result then mostly divides the rest.

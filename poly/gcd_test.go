@@ -39,10 +39,17 @@ func TestGCDCases(t *testing.T) {
 		{"(x+P*y+y^2+1)*(x+y)", "(x+P*y+y^2+1)*(x-y)", "x+P*y+y^2+1"},
 		{"(x+y)*(x+1)*(y+2)", "(x+y)*(x+1+P)*(y+3)", "x+y"},
 		{"x+1", "x+1+P", "1"},
+		// And so does the short prime, S.
+		{"(S*x+1)*(x+2)", "(S*x+1)*(x+3)", "S*x+1"},
+		{"(x+S+1)*(x+2)", "(x+S+1)*(x+3)", "x+S+1"},
+		{"(x+1)*(x+2)", "(x+1)*(x+2+S)", "x+1"},
+		{"x+S", "x", "1"},
+		{"-6*x^3+6*x", "4*x^2/3+4*x/3", "x^2+x"},
+		{"x^6e9-y^4", "x^9e9+y^6", "x^3e9+y^2"},
 	} {
 		var ps [3]Poly
 		for i, text := range c {
-			ps[i] = parse(t, text).Subst(map[string]Poly{"P": Int(int64(modp.NewFourier(0).Field))})
+			ps[i] = parse(t, text).Subst(map[string]Poly{"P": Int(int64(modp.NewFourier(0).Field)), "S": Int(modp.ShortPrime)})
 		}
 		requireGCD(t, ps[2], ps[0], ps[1])
 		requireGCD(t, ps[2], ps[1], ps[0])
@@ -66,7 +73,7 @@ func TestPrimitive(t *testing.T) {
 }
 
 func TestGCDLimits(t *testing.T) {
-	_, err := GCD(t.Context(), parse(t, "x^1e9-1"), parse(t, "x^2-1"))
+	_, err := GCD(t.Context(), parse(t, "x^1e9-1"), parse(t, "x^3-1"))
 	require.ErrorIs(t, err, ErrTooLarge)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -121,7 +121,7 @@ func addToCells(f *modp.Floats, table []float64, cells []uint64, values []float6
 		// Floats hold a sum of several residues, and so few need reducing here.
 		sum := table[cell] + sign*values[i]
 		if math.Abs(sum) > 7*p {
-			sum = f.Times(sum, 1)
+			sum = f.Balance(sum)
 		}
 		table[cell] = sum
 	}
@@ -242,7 +242,7 @@ func (b *blackBox) refill(exps []uint64) ([]float64, error) {
 					values[k*terms+i] = value
 					for j := 0; j < len(rounds) && value != 0; j++ {
 						cell := &rounds[j].table[k*len(rounds[j].counts)+int(rounds[j].cells[i])]
-						*cell = b.ring.Times(*cell-value, 1)
+						*cell = b.ring.Balance(*cell - value)
 					}
 				}
 				for _, r := range rounds {
@@ -259,6 +259,9 @@ func (b *blackBox) refill(exps []uint64) ([]float64, error) {
 	return values, nil
 }
 
+// densePasses is about what sparse interpolation costs at best, in passes over the terms.
+const densePasses = 32
+
 // discover finds H and its monomials. There is no y, and an image takes about
 // so many nanoseconds.
 func (b *blackBox) discover(imageNanos int) (sketch, error) {
@@ -267,7 +270,10 @@ func (b *blackBox) discover(imageNanos int) (sketch, error) {
 	for _, in := range b.inputs {
 		least += 4 * len(in.values)
 	}
-	least = max(16, least/(imageNanos+3*b.allRows()))
+	if least /= imageNanos + 3*b.allRows(); b.box() <= densePasses*least {
+		return b.discoverDense()
+	}
+	least = max(least, 16)
 	groups := b.groups()
 	shifted := [][]input{b.inputs}
 	var exps []uint64

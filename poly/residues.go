@@ -13,36 +13,50 @@ import (
 	"github.com/polycheck/polycheck/poly/internal/dense"
 )
 
-// residues reduces a list of integers.
-func (s *integers) residues(f *modp.Floats) []float64 {
-	p, out := uint64(f.Field), make([]float64, len(s.entries), len(s.entries)+3)
-	var powers []uint64 // of 2⁶⁴
-	for i, c := range s.entries {
-		if magnitude(c) <= p/2 {
-			out[i] = float64(c)
-			continue
-		}
-		var high, low uint64
-		if isInline(c) {
-			low = magnitude(c)
-		} else {
-			words := s.words(c)
-			for len(powers) < len(words) {
-				if powers = append(powers, 1); len(powers) > 1 {
-					_, powers[len(powers)-1] = bits.Div64(powers[len(powers)-2], 0, p)
-				}
-			}
-			for k, power := range powers[:len(words)] {
-				h, l := bits.Mul64(uint64(words[k]), power)
-				var carry uint64
-				low, carry = bits.Add64(low, l, 0)
-				high += h + carry
-				high = min(high, high-p)
+// Long integers are reduced in blocks, by vector operations on pieces of their bits.
+const (
+	pieceBlock = 128
+	pieceBits  = modp.FastBits - 1
+)
+
+// pieces returns, for each block, the lowest piece of every integer, then the next.
+func (s *integers) pieces() (blocks [][]float64) {
+	var x view
+	for entries := range slices.Chunk(s.entries, pieceBlock) {
+		var block []float64
+		for i, c := range entries {
+			value, sign := x.of(s, c), math.Copysign(1, float64(c))
+			count := (value.BitLen() + pieceBits - 1) / pieceBits
+			block = append(block, make([]float64, max(0, count*len(entries)-len(block)))...)
+			for k := range count {
+				block[k*len(entries)+i] = sign * float64(int64(modp.WordAt(value.Bits(), k*pieceBits)&(1<<pieceBits-1)))
 			}
 		}
-		_, r := bits.Div64(high, low, p)
-		if out[i] = f.Float(r); c < 0 {
-			out[i] = -out[i]
+		blocks = append(blocks, block)
+	}
+	return blocks
+}
+
+// residues reduces a list of integers. It may keep their pieces, for the next prime.
+func (s *integers) residues(f *modp.Floats, pieces *[][]float64) []float64 {
+	out := make([]float64, len(s.entries))
+	if *pieces == nil {
+		var longest uint64
+		for i, c := range s.entries {
+			out[i], longest = float64(c), longest|magnitude(c)
+		}
+		if longest < 1<<pieceBits {
+			f.Scale(out, out, dense.Unit)
+			return out
+		}
+		clear(out)
+		*pieces = s.pieces()
+	}
+	radix := f.Balance(1 << pieceBits)
+	for i, block := range *pieces {
+		sums, power := out[i*pieceBlock:min((i+1)*pieceBlock, len(out))], []float64{1}
+		for ; len(block) > 0; block, power[0] = block[len(sums):], f.Times(power[0], radix) {
+			f.AddScaled(sums, block[:len(sums)], power)
 		}
 	}
 	return out
@@ -139,8 +153,12 @@ type sketch struct {
 
 // sketchAt returns p with each variable multiplied by its coordinate of a point.
 func (p *packed) sketchAt(point []float64, f *modp.Floats) sketch {
-	m := sketch{p.exps, p.coefs.residues(f)}
-	p.timesMonomials(m.values, m.exps, point, f)
+	return (&operand{packed: *p}).sketchAt(point, f)
+}
+
+func (a *operand) sketchAt(point []float64, f *modp.Floats) sketch {
+	m := sketch{a.exps, a.coefs.residues(f, &a.pieces)}
+	a.timesMonomials(m.values, m.exps, point, f)
 	return m
 }
 

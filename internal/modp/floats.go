@@ -33,6 +33,9 @@ func (l *Floats) Residue(x float64) uint64 {
 // Times returns x·y.
 func (l *Floats) Times(x, y float64) float64 { return l.mul(x, y) }
 
+// Balance returns the element for an integer.
+func (l *Floats) Balance(x float64) float64 { return l.reduce(x) }
+
 // Inverse returns 1/x, for x other than 0.
 func (l *Floats) Inverse(x float64) float64 { return l.balanced(l.Inv(l.Residue(x))) }
 
@@ -72,6 +75,20 @@ func (l *Floats) accumulate(z, x, c []float64, sign float64) {
 		for j, w := range c[:min(len(c), len(z)-i)] {
 			z[i+j] = l.reduce(l.mul(x[i+j], sign*w) + z[i+j])
 		}
+	}
+}
+
+// ShortPrime is a prime small enough that a float holds a sum of three products.
+const ShortPrime = 1<<26 - 5
+
+// Eliminate sets z[i] to a·z[i] − b·x[i+1] − c·x[i], for a prime up to [ShortPrime].
+func (l *Floats) Eliminate(z, x []float64, a, b, c float64) {
+	if x = x[:len(z)+1]; hasAVX2 {
+		floatEliminateAVX2(z, x, a, b, c, l.p, l.inverse)
+		return
+	}
+	for i := range z {
+		z[i] = l.reduce(a*z[i] - b*x[i+1] - c*x[i])
 	}
 }
 

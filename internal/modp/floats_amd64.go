@@ -5,6 +5,9 @@
 package modp
 
 //go:noescape
+func floatEliminateAVX2(z []float64, x []float64, a float64, b float64, c float64, p float64, inverse float64)
+
+//go:noescape
 func floatMulAVX2(z []float64, x []float64, c []float64, p float64, inverse float64)
 
 //go:noescape

@@ -4,6 +4,61 @@
 
 #include "textflag.h"
 
+// func floatEliminateAVX2(z []float64, x []float64, a float64, b float64, c float64, p float64, inverse float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·floatEliminateAVX2(SB), NOSPLIT, $0-88
+	VBROADCASTSD p+72(FP), Y0
+	VBROADCASTSD inverse+80(FP), Y1
+	MOVQ         $0x4338000000000000, AX
+	VMOVQ        AX, X2
+	VBROADCASTSD X2, Y2
+	VBROADCASTSD a+48(FP), Y3
+	VBROADCASTSD b+56(FP), Y4
+	VBROADCASTSD c+64(FP), Y5
+	MOVQ         z_len+8(FP), AX
+	MOVQ         z_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	JMP          foursTest
+
+fours:
+	VMOVUPD      (CX)(AX*8), Y6
+	VMULPD       Y6, Y3, Y6
+	VMOVUPD      8(DX)(AX*8), Y7
+	VFNMADD231PD Y7, Y4, Y6
+	VMOVUPD      (DX)(AX*8), Y7
+	VFNMADD231PD Y7, Y5, Y6
+	VMOVUPD      Y2, Y7
+	VFMADD231PD  Y1, Y6, Y7
+	VSUBPD       Y2, Y7, Y7
+	VFNMADD231PD Y0, Y7, Y6
+	VMOVUPD      Y6, (CX)(AX*8)
+
+foursTest:
+	SUBQ $0x04, AX
+	JGE  fours
+	ADDQ $0x04, AX
+	JMP  onesTest
+
+ones:
+	VBROADCASTSD (CX)(AX*8), Y6
+	VMULPD       Y6, Y3, Y6
+	VBROADCASTSD 8(DX)(AX*8), Y7
+	VFNMADD231PD Y7, Y4, Y6
+	VBROADCASTSD (DX)(AX*8), Y7
+	VFNMADD231PD Y7, Y5, Y6
+	VMOVUPD      Y2, Y7
+	VFMADD231PD  Y1, Y6, Y7
+	VSUBPD       Y2, Y7, Y7
+	VFNMADD231PD Y0, Y7, Y6
+	VMOVSD       X6, (CX)(AX*8)
+
+onesTest:
+	SUBQ $0x01, AX
+	JGE  ones
+	ADDQ $0x01, AX
+	VZEROUPPER
+	RET
+
 // func floatMulAVX2(z []float64, x []float64, c []float64, p float64, inverse float64)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·floatMulAVX2(SB), NOSPLIT, $0-88

@@ -38,6 +38,21 @@ func TestFloatsAgainstWords(t *testing.T) {
 	})
 }
 
+func TestEliminate(t *testing.T) {
+	bothWays(t, func(t *testing.T, r *rand.Rand) {
+		l := NewFloats(ShortPrime)
+		for n := range 20 {
+			z, x, by := l.random(r, n), l.random(r, n+1), l.random(r, 3)
+			got := slices.Clone(z)
+			l.Eliminate(got, x, by[0], by[1], by[2])
+			for i := range z {
+				require.Zero(t, (int64(by[0]*z[i])-int64(by[1]*x[i+1])-int64(by[2]*x[i])-int64(got[i]))%ShortPrime)
+				require.Less(t, math.Abs(got[i]), 0.51*ShortPrime)
+			}
+		}
+	})
+}
+
 func TestLogs(t *testing.T) {
 	f, want := NewFourier(1), []int{0, 1, 1 << logBits, 123456789, RootOrder - 1}
 	x := []float64{0, 3}

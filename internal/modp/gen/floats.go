@@ -45,7 +45,30 @@ func floatKernel(name string, step func(m modulus, z func() vec, x, c vec) vec) 
 	finish()
 }
 
+func eliminateKernel() {
+	m, a, b, c := kernel("floatEliminate", "z, x []float64, a, b, c float64"), scalar("a"), scalar("b"), scalar("c")
+	i := Load(Param("z").Len(), GP64())
+	z, x := Mem{Base: base("z"), Index: i, Scale: 8}, Mem{Base: base("x"), Index: i, Scale: 8}
+	loop := func(label string, by uint8, get func(Op) vec, put func(vec)) {
+		JMP(LabelRef(label + "Test"))
+		Label(label)
+		sum := binary(VMULPD, a, get(z))
+		VFNMADD231PD(get(x.Offset(8)), b, sum)
+		VFNMADD231PD(get(x), c, sum)
+		put(m.reduce(sum))
+		Label(label + "Test")
+		SUBQ(U8(by), i)
+		JGE(LabelRef(label))
+		ADDQ(U8(by), i)
+	}
+	// From the top down, since the next step starts from the top.
+	loop("fours", 4, load, func(v vec) { VMOVUPD(v, z) })
+	loop("ones", 1, broadcast, func(v vec) { VMOVSD(v.AsX(), z) })
+	finish()
+}
+
 func floatKernels() {
+	eliminateKernel()
 	floatKernel("floatMul", func(m modulus, _ func() vec, x, c vec) vec { return m.mul(x, c) })
 	floatKernel("floatMulAdd", func(m modulus, load func() vec, x, c vec) vec {
 		z, high := load(), binary(VMULPD, x, c)

@@ -54,7 +54,7 @@ func TestGCDByHalves(t *testing.T) {
 		for _, longest := range []int{1, 3, 150} {
 			gcd := r.monic(random, random.IntN(600))
 			a, b := gcd, []float64(nil)
-			for len(a) < 1800 {
+			for len(a) < 2500 {
 				next := r.Product(a, r.monic(random, 1+random.IntN(longest)))
 				r.AddScaled(next, b, Unit)
 				a, b = next, a

@@ -13,8 +13,8 @@ import (
 
 // From BenchmarkRing.
 const (
-	minHalved     = 400 // the degree from which halving is quicker
-	maxPlainSteps = 64  // the longest run that is not halved again
+	minHalved     = 1000 // the degree from which halving is quicker
+	maxPlainSteps = 128  // the longest run that is not halved again
 )
 
 // A row is a remainder, followed by any cofactors that undergo the same steps.
@@ -28,7 +28,7 @@ func (r *Ring) step(a, b *row, columns int, room []float64) error {
 		scale, high, low, lead := room[:w], room[w:2*w], room[2*w:3*w], r.lead(g)
 		if n := len(g); w == 1 {
 			scale[0], high[0] = r.Times(g[n-1], g[n-1]), r.Times(g[n-1], f[n])
-			low[0] = r.Times(r.Times(g[n-1], f[n-1])-r.Times(f[n], g[n-2]), 1)
+			low[0] = r.Balance(r.Times(g[n-1], f[n-1]) - r.Times(f[n], g[n-2]))
 		} else {
 			r.Scale(scale, lead, lead)
 			r.Scale(high, lead, f[n:])
@@ -62,10 +62,30 @@ func (r *Ring) step(a, b *row, columns int, room []float64) error {
 	return r.Spend(r.cost(len(quotient), len(g)))
 }
 
+// shortSteps takes the steps that lower the degree by one, for a prime short enough
+// that products are exact, until g has so many elements.
+func (r *Ring) shortSteps(f, g []float64, length int) (_, _ []float64) {
+	for n := len(g); n > length && len(f) == n+1; n = len(g) {
+		scale, high, low := r.Balance(g[n-1]*g[n-1]), r.Balance(g[n-1]*f[n]), r.Balance(g[n-1]*f[n-1]-f[n]*g[n-2])
+		r.Eliminate(f[1:n-1], g, scale, low, high)
+		f[0] = r.Balance(scale*f[0] - low*g[0])
+		f, g = g, r.Trim(f[:n-1])
+	}
+	return f, g
+}
+
 // steps runs the algorithm until b[0] has no more than so many elements.
 func (r *Ring) steps(a, b *row, columns, length int) error {
 	room := make([]float64, 3*r.Width)
 	for len(b[0]) > length {
+		if columns == 1 && r.Width == 1 && r.Field <= modp.ShortPrime && len(a[0]) == len(b[0])+1 && len(b[0]) > length+1 {
+			before := len(b[0])
+			a[0], b[0] = r.shortSteps(a[0], b[0], max(length+1, before-256))
+			if err := r.Spend((before - len(b[0])) * (20 + before/6)); err != nil {
+				return err
+			}
+			continue
+		}
 		if err := r.step(a, b, columns, room); err != nil {
 			return err
 		}
@@ -80,7 +100,7 @@ func (r *Ring) steps(a, b *row, columns, length int) error {
 // GCD returns the monic greatest common divisor of f and g, which it overwrites,
 // and of which one is not 0. It is unlucky if the lanes' degrees differ.
 func (r *Ring) GCD(f, g []float64) ([]float64, error) {
-	if r.Width > 1 && r.Degree(f)+r.Degree(g) > 4*minHalved {
+	if r.Width > 1 && r.Degree(f)+r.Degree(g) > 2*minHalved {
 		return r.gcdOfEach(f, g)
 	}
 	a, b := row{f}, row{g}
@@ -90,7 +110,7 @@ func (r *Ring) GCD(f, g []float64) ([]float64, error) {
 	for len(b[0]) > 0 {
 		// A few plain steps come first, since they may be all that there are.
 		length := len(b[0]) - 8
-		if r.Width > 1 || length < minHalved {
+		if r.Width > 1 || length < minHalved || r.Field <= modp.ShortPrime {
 			length = 0
 		}
 		if err := r.steps(&a, &b, 1, length); err != nil {
@@ -195,15 +215,6 @@ func (m matrix) values(t *modp.Transform) matrix {
 func (r *Ring) apply(m matrix, f, g []float64) (_, _ []float64) {
 	if len(m[1][0]) == 0 {
 		return slices.Clone(f), slices.Clone(g)
-	}
-	if r.Field != r.Fourier.Field { // the terms that cancel do so only modulo the small prime
-		both := func(m [2][]float64) []float64 {
-			z := make([]float64, 2*len(f))
-			r.AddProduct(z, m[0], f)
-			r.AddProduct(z, m[1], g)
-			return r.Trim(z)
-		}
-		return both(m[0]), both(m[1])
 	}
 	t := r.Fourier.Transform(len(f))
 	return r.applyValues(&t, m.values(&t), f, g)

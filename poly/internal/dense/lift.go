@@ -117,7 +117,7 @@ func (r *Ring) lift(n *node) error {
 			}
 			for j, c := range t.Backward(x)[:length] {
 				sum := low[j] + c
-				low[j] = r.Times(sum, 1)
+				low[j] = r.Balance(sum)
 				n.carry[j] += (sum - low[j]) / p
 			}
 		}
@@ -125,7 +125,7 @@ func (r *Ring) lift(n *node) error {
 	for k := len(n.values[0]); k < len(n.digits); k++ {
 		for j, c := range n.digits[k][:length] {
 			sum := n.carry[j] - c
-			low[j] = r.Times(sum, 1)
+			low[j] = r.Balance(sum)
 			n.carry[j] = (sum - low[j]) / p
 		}
 		if k > 0 {

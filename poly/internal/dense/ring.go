@@ -49,6 +49,12 @@ func NewSmallRing(p uint64, spend func(int) error) Ring {
 	return Ring{modp.NewFloats(modp.Field(p)), 1, spend, firstFourier()}
 }
 
+var shortField = modp.NewFloats(modp.ShortPrime)
+
+// NewShortRing returns the ring of width 1 modulo [modp.ShortPrime]. It has no
+// transform, and is only for GCD.
+func NewShortRing(spend func(int) error) Ring { return Ring{shortField, 1, spend, nil} }
+
 // MaxSmallPrime is the largest p for which one transform multiplies residues of
 // degree n as integers.
 func MaxSmallPrime(n int) uint64 { return uint64(2 * math.Sqrt(exactSum/float64(n+1))) }
@@ -154,7 +160,7 @@ func (r *Ring) Reduce(f, monic []float64) (quotient, remainder []float64) {
 	if len(f) <= n {
 		return nil, r.Trim(f)
 	}
-	if k := len(f) - n; w == 1 && min(k, n) >= 4*minFastRemainder {
+	if k := len(f) - n; w == 1 && min(k, n) >= 8*minFastRemainder && r.Fourier != nil {
 		q := r.Product(f[n:], r.reciprocal(monic, k))[k-1:]
 		r.SubScaled(f, r.Product(q, monic)[:n], Unit)
 		return q, r.Trim(f[:n:n])

@@ -55,9 +55,15 @@ func (l *Lattice) Rank() int { return len(l.rows) }
 // Classes returns the sets of items that no vector tells apart. Every subset is
 // a union of them.
 func (l *Lattice) Classes() (classes [][]int) {
+	hashes := make([]int64, l.items)
+	for _, v := range l.rows {
+		for i, e := range v.entries[:l.items] {
+			hashes[i] = 1_000_003*hashes[i] + e
+		}
+	}
 	for i := range l.items {
 		k := slices.IndexFunc(classes, func(class []int) bool {
-			return !slices.ContainsFunc(l.rows, func(v vector) bool { return v.entries[i] != v.entries[class[0]] })
+			return hashes[i] == hashes[class[0]] && !slices.ContainsFunc(l.rows, func(v vector) bool { return v.entries[i] != v.entries[class[0]] })
 		})
 		if k < 0 {
 			k, classes = len(classes), append(classes, nil)
