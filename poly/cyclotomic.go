@@ -40,8 +40,10 @@ func (s *algebra) takeCyclotomic(f *packed) (factors []*packed, rest *packed, er
 	return factors, rest, err
 }
 
-// likelyOrders returns the n for which f vanishes at an n-th root of unity,
-// modulo a prime that has one.
+// Below trustedDegree, floating point is so seldom wrong that a second test is not worth its time.
+const trustedDegree = 16
+
+// likelyOrders returns the n for which f seems to vanish at a root of unity of order n.
 func (s *algebra) likelyOrders(f *packed) (orders []int, err error) {
 	degree := f.field(0).get(f.exps)
 	// n/φ(n) stays below 6 until n has nine prime factors, and passes 2·10⁸.
@@ -67,7 +69,7 @@ func (s *algebra) likelyOrders(f *packed) (orders []int, err error) {
 		if err := s.spend(50 + 4*f.len()); err != nil {
 			return nil, err
 		}
-		if f.mayVanish(coefs, n) && f.vanishesAtRoot(n) {
+		if f.mayVanish(coefs, n) && (degree < trustedDegree || f.vanishesAtRoot(n)) {
 			orders, left = append(orders, n), left-int(totients[n])
 		}
 	}

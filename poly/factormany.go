@@ -73,6 +73,9 @@ func (s *algebra) factorIn(f *packed, x int) ([]*packed, error) {
 	lead := l.f.lead(x)
 	var leadFactors []Irreducible
 	for try, fewest := 0, degrees[x]; ; try++ {
+		if err := s.spend(1000 * len(l.vars)); err != nil {
+			return nil, err
+		}
 		l.choosePoint(try, lead.vars)
 		if leadFactors != nil && l.leadValues(leadFactors, lead.coefs.gcd(new(big.Int))) == nil {
 			continue

@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/polycheck/polycheck/internal/job"
+	"github.com/polycheck/polycheck/internal/modp"
 	"github.com/polycheck/polycheck/poly/internal/dense"
 	"github.com/polycheck/polycheck/poly/internal/knapsack"
 )
@@ -52,9 +53,6 @@ func (s *algebra) factorInOne(f *packed) ([]*packed, error) {
 	if len(r.list) > 2 {
 		err = r.run()
 	}
-	if errors.Is(err, knapsack.ErrPrecision) {
-		err = job.Limit("%v", err)
-	}
 	return append(r.factors, r.rest), err
 }
 
@@ -84,8 +82,12 @@ func (r *recombination) setRest(f *packed) {
 	}
 }
 
-// manyLocalFactors is where another prime, which may give fewer, is worth its time.
-const manyLocalFactors = 24
+const (
+	// manyLocalFactors is where another prime, which may give fewer, is worth its time.
+	manyLocalFactors = 24
+	// maxLocalFactors bounds the lattice, whose memory grows as their square.
+	maxLocalFactors = 4096
+)
 
 // localFactors returns rest's factors modulo a prime that divides neither of its
 // ends and leaves it squarefree.
@@ -98,7 +100,7 @@ func (r *recombination) localFactors() (best *dense.Ring, factors [][]float64, e
 			break
 		}
 		ring := dense.NewSmallRing(p, r.spend)
-		f := r.sumRows(ring)
+		f := r.rest.listModulo(ring.Floats)
 		usable := f[0] != 0 && ring.MakeMonic(f) == nil
 		if usable {
 			if usable, err = ring.IsSquarefree(f); err != nil {
@@ -129,9 +131,9 @@ func (r *recombination) localFactors() (best *dense.Ring, factors [][]float64, e
 	return best, factors, err
 }
 
-func (r *recombination) sumRows(ring dense.Ring) []float64 {
-	f := r.rest
-	return f.sumRows(f.sketchAt(dense.Unit, ring.Floats), f.field(0), len(r.list)-1, ring.Floats)
+// listModulo is coefficientList modulo a prime.
+func (p *packed) listModulo(f *modp.Floats) []float64 {
+	return p.sumRows(p.sketchAt(dense.Unit, f), p.field(0), p.field(0).get(p.exps), f)
 }
 
 // nextPrime returns the first odd prime after a small n.
@@ -149,6 +151,9 @@ func (r *recombination) run() error {
 	ring, factors, err := r.localFactors()
 	if err != nil || len(factors) == 1 {
 		return err
+	}
+	if len(factors) > maxLocalFactors {
+		return job.Limit("there are %d factors modulo a prime, and the limit is %d", len(factors), maxLocalFactors)
 	}
 	if r.lifting, err = ring.NewLifting(r.list, factors); err != nil {
 		return err

@@ -33,7 +33,7 @@ func (s *hensel) start() (sketch, error) {
 	leads, product := s.sumRows(s.leads, x, len(s.images)-1, r.Floats), 1.0
 	var row []float64
 	for i, image := range s.images {
-		g := image.sumRows(image.sketchAt(dense.Unit, r.Floats), image.field(0), s.offsets[i+1]-s.offsets[i]-1, r.Floats)
+		g := image.listModulo(r.Floats)
 		if err := r.MakeMonic(g); err != nil {
 			return sketch{}, err
 		}

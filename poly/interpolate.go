@@ -55,7 +55,7 @@ type ruler struct {
 }
 
 // maxCells bounds the memory for images, at 8 bytes each.
-const maxCells = 1 << 27
+const maxCells = 1 << 26
 
 // box counts the monomials within the bounds, up to maxCells.
 func (b *blackBox) box() int {

@@ -23,11 +23,14 @@ type composer struct {
 	powers [][]float64 // of h
 }
 
+// maxTable bounds the elements in a composer's table.
+const maxTable = 1 << 23
+
 // composer makes the table that suits so many uses.
 func (m *modulus) composer(h []float64, uses int) (composer, error) {
 	n := len(m.f) - 1
 	c := composer{m, [][]float64{Unit, h}}
-	for len(c.powers) <= min(n, int(math.Sqrt(float64(n*uses)))) {
+	for len(c.powers) <= min(n, maxTable/n, int(math.Sqrt(float64(n*uses)))) {
 		k := len(c.powers)
 		c.powers = append(c.powers, m.times(c.powers[k/2], c.powers[k-k/2]))
 		if err := m.spendProducts(1); err != nil {

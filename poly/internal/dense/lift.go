@@ -11,6 +11,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/modp"
 )
 
@@ -63,6 +64,9 @@ func (r *Ring) NewLifting(f []*big.Int, factors [][]float64) (l *Lifting, err er
 	return l, nil
 }
 
+// maxDigits bounds those of all coefficients, each of which takes some hundred bytes.
+const maxDigits = 1 << 22
+
 // Extend makes the modulus at least so many bits long.
 func (l *Lifting) Extend(bits int) error {
 	p, digits := big.NewInt(int64(l.ring.Field)), len(l.root.values[0])
@@ -70,26 +74,29 @@ func (l *Lifting) Extend(bits int) error {
 		l.Modulus.Mul(l.Modulus, p)
 	}
 	n := len(l.f) - 1
+	if n*digits > maxDigits {
+		return job.Limit("the factors would need more than the limit of %d digits modulo %d", maxDigits, p)
+	}
 	if err := l.ring.Spend(n * digits * digits / 4); err != nil {
 		return err
 	}
 	for len(l.root.digits) < digits {
 		l.root.digits = append(l.root.digits, make([]float64, n))
 	}
-	// The root's digits are those of f/lc(f), less any that are known.
-	over, cube := new(big.Int).ModInverse(l.f[n], l.Modulus), int64(l.ring.Field)
+	// The root's digits are those of f/lc(f), taken a word's worth at a time.
+	over, radix := new(big.Int).ModInverse(l.f[n], l.Modulus), int64(l.ring.Field)
 	perWord := 1
-	for ; cube < (1<<62)/p.Int64(); perWord++ {
-		cube *= p.Int64()
+	for ; radix < (1<<62)/p.Int64(); perWord++ {
+		radix *= p.Int64()
 	}
 	var c, rest big.Int
-	bigCube := big.NewInt(cube)
+	bigRadix := big.NewInt(radix)
 	for i := range n {
 		c.Mod(c.Mul(l.f[i], over), l.Modulus)
 		var word int64
 		for k, digit := range l.root.digits {
 			if k%perWord == 0 {
-				c.QuoRem(&c, bigCube, &rest)
+				c.QuoRem(&c, bigRadix, &rest)
 				word += rest.Int64()
 			}
 			digit[i] = l.ring.Float(uint64(word % p.Int64()))

@@ -14,14 +14,14 @@
 package knapsack
 
 import (
-	"errors"
 	"math/big"
 	"math/bits"
 	"slices"
+
+	"github.com/polycheck/polycheck/internal/job"
 )
 
-// ErrPrecision means that a lattice has outgrown machine words.
-var ErrPrecision = errors.New("a lattice has outgrown machine words")
+var errPrecision = job.Limit("a lattice has outgrown machine words")
 
 // A Lattice holds every subset that fits the lists so far.
 type Lattice struct {
@@ -108,7 +108,7 @@ func (l *Lattice) Add(numbers []*big.Int, modulus *big.Int, bound int) (news boo
 		for i := range l.rows {
 			v := &l.rows[i]
 			if v.measure(); v.top*float64(l.items+1) >= float64(int64(1)<<(62-step)) {
-				return true, ErrPrecision
+				return true, errPrecision
 			}
 			distance := v.entries[last] << step
 			for k, d := range digits {

@@ -30,7 +30,7 @@ func (l *Lattice) orthogonalise() error {
 			floats.AddScaled(x, -v.frame[j], unit)
 		}
 		if v.frame[i] = math.Sqrt(floats.Dot(x, x)); v.frame[i] == 0 {
-			return ErrPrecision
+			return errPrecision
 		}
 		floats.Scale(1/v.frame[i], x)
 	}
@@ -92,7 +92,7 @@ func (v *vector) subtract(u *vector, j int) error {
 		u.measure()
 	}
 	if v.top += math.Abs(q) * u.top; !(v.top < maxEntry) {
-		return ErrPrecision
+		return errPrecision
 	}
 	floats.AddScaled(v.frame[:j+1], -q, u.frame[:j+1])
 	entries, times := v.entries[:len(u.entries)], int64(q)

@@ -101,13 +101,10 @@ func factorInput(cmd *cobra.Command, args []string, path string) (poly.Poly, err
 	var p poly.Poly
 	decoded, err := tabular.Decode(file, "")
 	if err == nil {
-		text, err = io.ReadAll(io.LimitReader(decoded, poly.MaxLength+1))
-	}
-	if len(text) > poly.MaxLength {
-		err = fmt.Errorf("the limit on an expression is %d bytes", poly.MaxLength)
+		text, err = io.ReadAll(io.LimitReader(decoded, poly.MaxSumLength+1))
 	}
 	if err == nil {
-		p, err = poly.Parse(cmd.Context(), strings.TrimRight(string(text), "\r\n"))
+		p, err = poly.ParseSum(cmd.Context(), string(text))
 	}
 	if err != nil {
 		return p, fmt.Errorf("%s: %w", path, err)

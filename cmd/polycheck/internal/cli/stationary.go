@@ -85,6 +85,9 @@ of polynomials in lowest terms.`,
 			reading.Notes = append(reading.Notes, text)
 			note(cmd, text)
 		}
+		if o.factor && !answer.symbolic {
+			note(cmd, "--factor has nothing to do, as the chain has no variables")
+		}
 		if answer.rounded() && o.digits == 0 {
 			note(cmd, fmt.Sprintf("long fractions are rounded to %d significant digits; --exact prints them in full", exact.Digits))
 		}
@@ -119,9 +122,6 @@ type stationaryClass struct {
 }
 
 func (o stationaryOptions) answer(ctx context.Context, r chainfile.Reading, progress job.Progress) (*stationaryAnswer, error) {
-	if r.Numeric != nil && o.factor {
-		return nil, errors.New("--factor needs variables, and this chain has only numbers")
-	}
 	if r.Numeric != nil {
 		c := r.Numeric.With(chain.Options{Progress: progress, Force: o.force})
 		return stationarySolve(ctx, o, c, o.numbers, func(class chain.Class) (stationaryClass, error) { return o.law(ctx, c, class) })

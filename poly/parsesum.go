@@ -1,0 +1,59 @@
+package poly
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/polycheck/polycheck/internal/job"
+)
+
+// MaxSumLength is the most bytes that [ParseSum] reads.
+const MaxSumLength = 64 << 20
+
+// ParseSum is [Parse] for a sum that may be longer than [MaxLength], as an
+// expanded polynomial often is. It cuts the text between summands, and the limits
+// of Parse hold for each part.
+func ParseSum(ctx context.Context, text string) (Poly, error) {
+	if len(text) > MaxSumLength {
+		return Poly{}, job.Limit("the text is longer than the limit of %d MiB", MaxSumLength>>20)
+	}
+	if len(text) <= MaxLength {
+		return Parse(ctx, text)
+	}
+	var parts []Poly
+	for start, terms := 0, 0; start < len(text); {
+		end := start + nextSummand(text[start:], MaxLength/4)
+		part, err := Parse(ctx, text[start:end])
+		if err != nil {
+			return Poly{}, fmt.Errorf("counting from byte %d, %w", start+1, err)
+		}
+		if terms += part.Len(); terms > MaxSteps {
+			return Poly{}, job.Limit("the sum has more than the limit of %d terms", MaxSteps)
+		}
+		parts, start = append(parts, part), end
+	}
+	return Sum(parts...), nil
+}
+
+// nextSummand returns the place of the first sign, from the given one on, that is
+// outside all brackets and follows an operand; or else the end.
+func nextSummand(text string, from int) int {
+	depth, quoted := 0, false
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '`' || quoted:
+			quoted = quoted != (c == '`')
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case c == ')' || c == ']' || c == '}':
+			depth--
+		case (c == '+' || c == '-') && i >= from && depth == 0 && text[i-1]|' ' != 'e': // not that of 1e-5
+			before := strings.TrimRight(text[:i], " \t\r\n")
+			if last := text[max(len(before), 1)-1]; isDigit(last) || last == ')' || 'a' <= last|' ' && last|' ' <= 'z' {
+				return i
+			}
+		}
+	}
+	return len(text)
+}
