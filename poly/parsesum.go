@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/polycheck/polycheck/internal/job"
 )
@@ -13,10 +14,13 @@ const MaxSumLength = 64 << 20
 
 // ParseSum is [Parse] for a sum that may be longer than [MaxLength], as an
 // expanded polynomial often is. It cuts the text between summands, and the limits
-// of Parse hold for each part.
+// of Parse hold for each part. Lines must be joined by an operator or a bracket.
 func ParseSum(ctx context.Context, text string) (Poly, error) {
 	if len(text) > MaxSumLength {
 		return Poly{}, job.Limit("the text is longer than the limit of %d MiB", MaxSumLength>>20)
+	}
+	if line := looseLine(text); line > 0 {
+		return Poly{}, fmt.Errorf("line %d: no operator joins it to the line before; give one polynomial", line)
 	}
 	if len(text) <= MaxLength {
 		return Parse(ctx, text)
@@ -34,6 +38,25 @@ func ParseSum(ctx context.Context, text string) (Poly, error) {
 		parts, start = append(parts, part), end
 	}
 	return Sum(parts...), nil
+}
+
+// looseLine returns the number of the first line that would be read as multiplying the one before, or 0.
+func looseLine(text string) int {
+	number, open := 0, true
+	for line := range strings.Lines(text) {
+		number++
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		first, _ := utf8.DecodeRuneInString(line)
+		last, _ := utf8.DecodeLastRuneInString(line)
+		const operators = "+-*/^−–×·÷"
+		if !open && !strings.ContainsRune(operators+")]}", first) {
+			return number
+		}
+		open = strings.ContainsRune(operators+"([{", last)
+	}
+	return 0
 }
 
 // nextSummand returns the place of the first sign, from the given one on, that is

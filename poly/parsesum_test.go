@@ -17,6 +17,8 @@ func TestParseSumCutsOnlyBetweenSummands(t *testing.T) {
 	for from := 1; from <= 19; from++ {
 		require.Equal(t, 19, nextSummand("1e-5*-(x+y)*`a+b`*2+z", from))
 	}
-	_, err := ParseSum(t.Context(), "("+strings.Repeat(summand, 200)+")")
+	_, err := ParseSum(t.Context(), "x^2 -\n1\n\nx + 2\n")
+	require.ErrorContains(t, err, "line 4: no operator")
+	_, err = ParseSum(t.Context(), "("+strings.Repeat(summand, 200)+")")
 	require.ErrorIs(t, err, ErrTooLarge)
 }
