@@ -50,7 +50,7 @@
 //
 // Text:
 //
-//	lex.go, parse.go, number.go, greek.go    reading; flat.go, plain sums at speed
+//	lex.go, parse*.go, number.go, greek.go   reading; flat.go, plain sums at speed
 //	expr.go, bind.go                         Expr, and putting numbers in it
 //	expand.go, fraction.go, estimate.go      from Expr to Poly, within limits
 //	format.go, typeset.go                    text; LaTeX and MathML
