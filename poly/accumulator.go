@@ -3,6 +3,7 @@ package poly
 import (
 	"math/big"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/polycheck/polycheck/internal/modp"
@@ -62,7 +63,11 @@ func (a *accumulator) addWords(negative bool, x, y []big.Word) {
 func (a *accumulator) longProduct(x, y []big.Word) []big.Word {
 	f := factorCopies.Get().(*[2]big.Int)
 	defer factorCopies.Put(f)
-	return modp.MulInt(a.result(), setWords(&f[0], false, x), setWords(&f[1], false, y)).Bits()
+	// The product of a number by itself is quicker.
+	if u := setWords(&f[0], false, x); slices.Equal(x, y) {
+		return modp.MulInt(a.result(), u, u).Bits()
+	}
+	return modp.MulInt(a.result(), &f[0], setWords(&f[1], false, y)).Bits()
 }
 
 var factorCopies = sync.Pool{New: func() any { return new([2]big.Int) }}

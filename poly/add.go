@@ -106,9 +106,17 @@ func add(p, q *packed, sign int64) *packed {
 	if p.len() < q.len() {
 		p, q, signA, signB = q, p, sign, 1
 	}
+	out := newPacked(l, p.len()+q.len())
+	if l.words == 1 && p.len() <= fewTerms && p.den == nil && q.den == nil && max(p.coefs.bitLen(), q.coefs.bitLen()) < inlineBits {
+		var xs, ys [fewTerms]uint64
+		a, b := shortTerms{p.monomialsIn(&l, xs[:]), p.coefs.entries, 0, signA}, shortTerms{q.monomialsIn(&l, ys[:]), q.coefs.entries, 0, signB}
+		if out.truncate(addShort(out.exps[:p.len()+q.len()], out.coefs.entries[:p.len()+q.len()], &a, &b)); out.len() < p.len()+q.len() {
+			return out.canonical()
+		}
+		return out
+	}
 	// If the longer must be repacked, that is done at the end of the result,
 	// which the merge does not reach before it has read them.
-	out := newPacked(l, p.len()+q.len())
 	a := packed{l, p.monomialsIn(&l, out.exps[q.len()*l.words:cap(out.exps)]), p.coefs, nil}
 	b := packed{l, q.monomialsIn(&l, nil), q.coefs, nil}
 	if out.den = p.den; p.den != q.den && p.denominator().Cmp(q.denominator()) != 0 {

@@ -10,6 +10,7 @@ package poly
 import (
 	"fmt"
 	"math/big"
+	"math/bits"
 	"sort"
 )
 
@@ -17,8 +18,9 @@ const (
 	// Past so many variables, most are absent from any one term, and subst.go's
 	// pass over the terms is quicker: see BenchmarkEval.
 	maxNestedVars = 16
-	// maxHornerSpan is the widest range of exponents that is not split.
-	maxHornerSpan = 32
+	// A range of exponents is split if it is wider than maxHornerSpan, or if it is
+	// wider than minHornerSpan and its powers pass a word.
+	minHornerSpan, maxHornerSpan = 3, 32
 )
 
 // Eval returns the value of p at a point, which must give each variable of p.
@@ -50,6 +52,7 @@ type evaluator struct {
 	p       *packed
 	degrees []int // if any value is a fraction
 	bases   [maxNestedVars][2]base
+	spans   [maxNestedVars]int
 	powers  integers
 	stack   integers // only its limbs are kept
 	sum     accumulator
@@ -69,6 +72,7 @@ func (e *evaluator) eval(p *packed, values []*big.Rat) *big.Rat {
 		a, b := &e.bases[v][0], &e.bases[v][1]
 		e.powers.push(x.Num())
 		a.low, a.high, b.low, b.high = append(a.low[:0], 1, e.powers.pop()), nil, append(b.low[:0], 1, 1), nil
+		e.spans[v] = min(max(minHornerSpan, inlineBits/(x.Num().BitLen()+1)), maxHornerSpan)
 		if !x.IsInt() {
 			if e.powers.push(x.Denom()); e.degrees == nil {
 				e.degrees = p.degrees(p.vars)
@@ -168,8 +172,13 @@ func (e *evaluator) runs(v int, f field, from, to int) (x int64, hi, lo int) {
 	switch {
 	case hi == lo:
 		return e.value(v+1, from, to), hi, lo
-	case hi-lo > maxHornerSpan:
-		middle := from + sort.Search(to-from, func(i int) bool { return at(from+i) <= (hi+lo)/2 })
+	case hi-lo > e.spans[v]:
+		// Splitting at a power of two needs the fewest powers.
+		span := 1 << (bits.Len(uint(hi-lo)) - 1)
+		middle := to - span // if there is one term for each exponent
+		if middle <= from || at(middle) >= lo+span || at(middle-1) < lo+span {
+			middle = from + sort.Search(to-from, func(i int) bool { return at(from+i) < lo+span })
+		}
 		x, _, above := e.runs(v, f, from, middle)
 		y, below, _ := e.runs(v, f, middle, to)
 		return e.join(mark, x, e.power(a, above-lo), y, e.power(b, hi-below)), hi, lo

@@ -213,8 +213,13 @@ func (p *packed) canonical() *packed {
 // narrow fits a new value's layout to seen, the bitwise or of its monomials.
 func (p *packed) narrow(seen []uint64) *packed {
 	used, top := 0, 0
-	for _, e := range p.powers(seen) {
-		used, top = used+1, top|e
+	for _, x := range seen {
+		for p.width > 1 && x != 0 {
+			x = bits.RotateLeft64(x, int(p.width))
+			e := int(x) & p.capacity()
+			x, used, top = x-uint64(e), used+bit(e > 0), top|e
+		}
+		used += bits.OnesCount64(x)
 	}
 	if used == len(p.vars) && max(top, 1) > p.capacity()/2 {
 		return p
