@@ -209,9 +209,8 @@ func (p Poly) Derivative(v string) Poly {
 	}
 	out := newPacked(a.layout, terms)
 	out.den = a.den
-	short := len(a.coefs.limbs) == 0 && a.coefs.bitLen()+int(a.width) <= inlineBits
 	exps, entries := out.exps[:terms*words], out.coefs.entries[:terms]
-	if short && words == 1 {
+	if words == 1 && len(a.coefs.limbs) == 0 && a.coefs.bitLen()+int(a.width) <= inlineBits {
 		for j, k := 0, 0; k < terms; j++ {
 			e := int64(column[j] >> (f.shift & 63) & f.mask)
 			exps[k], entries[k] = column[j]-1<<(f.shift&63), e*a.coefs.entries[j]
@@ -231,11 +230,8 @@ func (p Poly) Derivative(v string) Poly {
 		for w, x := range a.monomial(j) {
 			exps[k*words+w] = x
 		}
-		if exps[k*words+f.word] -= 1 << (f.shift & 63); short {
-			entries[k] = e * a.coefs.entries[j]
-		} else {
-			out.coefs.pushProduct(&a.coefs, a.coefs.entries[j], nil, e, nil)
-		}
+		exps[k*words+f.word] -= 1 << (f.shift & 63)
+		out.coefs.pushProduct(&a.coefs, a.coefs.entries[j], nil, e, nil)
 		k++
 	}
 	out.truncate(terms)

@@ -204,21 +204,33 @@ func powRecurrence(work *meter, base *packed, n int) (*packed, error) {
 	g.coefs.push(powInt(new(view).of(&f.coefs, f.coefs.entries[0]), n))
 	products.start(f.words, f.exps[f.words:])
 	products.addRow(m)
-	var factor integers
+	var factor, lone integers
+	var room [1]big.Word
 	times := func(k int64, i int) int64 {
 		factor.clear()
 		factor.pushProduct(&f.coefs, f.coefs.entries[i], nil, k, nil)
 		return factor.entries[0]
 	}
+	weighted := func(at pair) int64 { return times(int64(n)*d[at.col+1]-deltas[at.row], int(at.col)+1) }
 	for {
 		if found, _ := products.peek(m, nil); !found {
 			break
 		}
 		run := products.take(m)
-		for _, at := range run {
-			w.sum.addProduct(&g.coefs, g.coefs.entries[at.row], &factor, times(int64(n)*d[at.col+1]-deltas[at.row], int(at.col)+1))
+		var negative bool
+		var words []big.Word
+		if at := run[0]; len(run) == 1 { // as for every term of a binomial's power
+			lone.clear()
+			lone.pushProduct(&g.coefs, g.coefs.entries[at.row], &factor, weighted(at), &w.sum)
+			if c := lone.entries[0]; c != 0 {
+				negative, words = c < 0, lone.magnitude(c, &room)
+			}
+		} else {
+			for _, at := range run {
+				w.sum.addProduct(&g.coefs, g.coefs.entries[at.row], &factor, weighted(at))
+			}
+			negative, words = w.sum.takeWords()
 		}
-		negative, words := w.sum.takeWords()
 		if err := work.spend(len(run) * (1 + len(words)/wordsPerStep)); err != nil {
 			return nil, err
 		}
