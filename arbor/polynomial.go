@@ -10,7 +10,8 @@ import (
 	"github.com/polycheck/polycheck/poly/matrix"
 )
 
-// The limits of [Graph.Polynomial] where weights repeat. They keep it to seconds:
+// The limits of [Graph.Polynomial] where weights repeat. They keep it to seconds, or
+// for the largest interpolations minutes:
 // see BenchmarkPolynomial.
 const (
 	// maxEnumerated bounds the terms of all of a block's trees' weights together.
@@ -18,7 +19,7 @@ const (
 	// maxChosen bounds the edges in all of them, which is what a long cycle costs.
 	maxChosen = 25_000_000
 	// maxInterpolation bounds the nanoseconds that an interpolation is expected to take.
-	maxInterpolation = 3e10
+	maxInterpolation = 3e11
 	// maxElimination bounds states³·terms², the work of a dense elimination.
 	maxElimination = 1e12
 	// maxProduct bounds the pairs of terms in one product of factors.

@@ -42,7 +42,8 @@ const (
 	pairNanos = 25
 	// A quicker interpolation is not worth trying to beat, and a slower one is refused.
 	quickNanos, mostNanos = 1e7, 6e10
-	// The other methods have 1/trialShare of its time.
+	// The other methods have 1/trialShare of its time, or all of it on a path or a cycle,
+	// where they fill nothing in and nearly always win.
 	trialShare = 8
 )
 
@@ -62,7 +63,14 @@ func (r *ring) kernel(equations []equation) []poly.Poly {
 		return r.directly(equations)
 	}
 	if plan.Nanos() > quickNanos {
-		trial := &ring{ctx: r.ctx, limit: min(int(plan.Nanos()/trialShare/pairNanos), r.limit)}
+		nanos, entries := plan.Nanos(), 0
+		for _, e := range equations {
+			entries += len(e)
+		}
+		if entries > 3*len(equations) {
+			nanos /= trialShare
+		}
+		trial := &ring{ctx: r.ctx, limit: min(int(nanos/pairNanos), r.limit)}
 		if y := trial.directly(equations); !errors.Is(trial.err, ErrTooLarge) {
 			r.work, r.err = r.work+trial.work, trial.err
 			return y

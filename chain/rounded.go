@@ -29,9 +29,9 @@ import (
 	"github.com/polycheck/polycheck/internal/exact"
 )
 
-// tieBits is the accuracy beyond the last digit. In one law in 2^tieBits, some value is
-// still too near a tie, and the exact law must settle it.
-const tieBits = 20
+// tieBits is the accuracy beyond the last digit, at each attempt. In one law in 2^tieBits
+// some value is too near a tie. After the last, the exact law must settle it.
+var tieBits = [...]int{8, 100}
 
 // RoundedLaw is like [Chain.Law], but sets Decimals, to so many significant digits.
 // They are proved to be the exact values correctly rounded, most often without the far
@@ -65,31 +65,38 @@ func (c *Chain) RoundedLaw(ctx context.Context, class Class, digits, shortBits i
 // exact solvers are needed, or are likely to be the quicker.
 func (c *Chain) estimate(ctx context.Context, digits, shortBits int) (law Law, err error) {
 	n := len(c.counts)
-	wanted := max(int(float64(digits)*math.Log2(10))+bits.Len(uint(n))+tieBits, 2*shortBits+3)
-	a := newApproximation(c, wanted)
-	if a.exactBits() <= 4*wanted {
+	accuracy := func(attempt int) int {
+		return max(int(float64(digits)*math.Log2(10))+bits.Len(uint(n))+tieBits[attempt], 2*shortBits+3)
+	}
+	a := newApproximation(c, accuracy(0))
+	if a.exactBits() <= 4*a.wanted {
 		return Law{}, nil
 	}
 	tree, cycles := c.spanningTree()
 	if law.Reversible = tree != nil && !cycles; tree != nil && cycles && c.mayBalance(tree) {
 		return Law{}, nil // only exact weights can show that it is reversible
 	}
-	if law.Reversible {
-		err = a.alongTree(ctx, tree)
-	} else {
-		err = a.find(ctx)
-	}
-	if err != nil || a.proved == nil {
-		return Law{}, err
-	}
-	pi := c.probabilities(a.proved, wanted)
-	if weights := shortWeights(pi, wanted); weights != nil {
-		if err := c.verify(ctx, weights); !errors.Is(err, errUnverified) {
-			law.Pi = lowest(weights)
-			return law, err
+	for attempt := 0; attempt < len(tieBits) && law.Decimals == nil; attempt++ {
+		if attempt > 0 {
+			a = newApproximation(c, accuracy(attempt))
 		}
+		if law.Reversible {
+			err = a.alongTree(ctx, tree)
+		} else {
+			err = a.find(ctx)
+		}
+		if err != nil || a.proved == nil {
+			return Law{}, err
+		}
+		pi := c.probabilities(a.proved, a.wanted)
+		if weights := shortWeights(pi, a.wanted); weights != nil {
+			if err := c.verify(ctx, weights); !errors.Is(err, errUnverified) {
+				law.Pi = lowest(weights)
+				return law, err
+			}
+		}
+		law.Decimals = dyadic.Decimals(pi, a.wanted, digits)
 	}
-	law.Decimals = dyadic.Decimals(pi, wanted, digits)
 	return law, nil
 }
 

@@ -133,3 +133,24 @@ func TestCountsMakeTheSameChain(t *testing.T) {
 	_, err := FromCounts(nil, rows, false)
 	require.ErrorContains(t, err, "state 2 sums to 7/8")
 }
+
+// The hub of this star has a probability within 2^−n of 1/4, which at one digit is a tie.
+func TestNearTieIsSettled(t *testing.T) {
+	for n, needsExact := range map[uint]bool{60: false, 400: true} {
+		for side, want := range map[int64]string{1: "0.3", -1: "0.2"} {
+			// With 300 leaves, π at the hub is 1/(1 + 300·out/back).
+			out := new(big.Int).Lsh(big.NewInt(1), n)
+			back := new(big.Int).Add(new(big.Int).Mul(out, big.NewInt(100)), big.NewInt(side))
+			rows := make([]Counts, 301)
+			for i := 1; i < len(rows); i++ {
+				rows[0].AddInt(i, out)
+				rows[i].AddInt(0, back)
+			}
+			c := must(FromCounts(nil, rows, true))
+			law, err := c.RoundedLaw(t.Context(), whole(c), 1, 0)
+			require.NoError(t, err)
+			assert.Equal(t, want, law.Decimals[0])
+			assert.Equal(t, needsExact, law.Pi.Den != nil)
+		}
+	}
+}

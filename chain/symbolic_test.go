@@ -254,3 +254,45 @@ func BenchmarkSymbolic(b *testing.B) {
 		})
 	}
 }
+
+// Dense chains in few variables are interpolated, and those of quotients cleared.
+func TestDenseFormulasAgreeWithNumbers(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 9))
+	for vars, n := range map[int]int{1: 40, 2: 12, 3: 8} {
+		point, rows := map[string]*big.Rat{}, make([][]QuotientEdge, n)
+		for i := range rows {
+			for j := range n {
+				name := string(rune('a' + random.IntN(vars)))
+				point[name] = big.NewRat(1+random.Int64N(50), 7)
+				w := Whole(poly.Var(name).Mul(poly.Int(random.Int64N(3))).Add(poly.Int(1 + random.Int64N(5))))
+				if i == 1 && j < 3 {
+					var err error
+					w, err = NewQuotient(t.Context(), w.Num, poly.Var(name).Add(poly.Int(int64(j))))
+					require.NoError(t, err)
+				}
+				rows[i] = append(rows[i], QuotientEdge{To: j, Weight: w})
+			}
+		}
+		s, err := FromQuotients(t.Context(), nil, rows, true)
+		require.NoError(t, err)
+		c := must(s.Set(point))
+		at := func(qs []Quotient) (values []*big.Rat) {
+			for _, q := range qs {
+				num, err := q.Num.Eval(point)
+				require.NoError(t, err)
+				den, err := q.Den.Eval(point)
+				require.NoError(t, err)
+				values = append(values, new(big.Rat).Quo(num, den))
+			}
+			return values
+		}
+		pi, err := c.Stationary(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, show(pi), show(at(onlyLaw(t, s).Pi)))
+		want, err := c.HittingTimes(t.Context(), 0)
+		require.NoError(t, err)
+		times, err := s.HittingTimes(t.Context(), 0)
+		require.NoError(t, err)
+		assert.Equal(t, show(want.Rats()), show(at(times)))
+	}
+}

@@ -27,12 +27,12 @@ func Make(n, bits int) []Number {
 	return numbers
 }
 
-// Log returns the k with 2^(k−1) ≤ |x| < 2^k, or for 0 less than any other k.
-func (x *Number) Log() int {
-	if x.Mant.Sign() == 0 {
+// Log returns the k with 2^(k−1) ≤ |z| < 2^k, or for 0 less than any other k.
+func (z *Number) Log() int {
+	if z.Mant.Sign() == 0 {
 		return math.MinInt / 4
 	}
-	return x.Mant.BitLen() + x.exp
+	return z.Mant.BitLen() + z.exp
 }
 
 // SetInt sets z to x.
@@ -53,15 +53,15 @@ func (z *Number) SetFloat(x float64, shift int) *Number {
 	return z
 }
 
-// Float returns about x/2^shift.
-func (x *Number) Float(shift int) float64 {
+// Float returns about z/2^shift.
+func (z *Number) Float(shift int) float64 {
 	var top big.Int
-	cut := x.Mant.BitLen() - 62
-	return math.Ldexp(float64(shifted(&top, &x.Mant, -cut).Int64()), cut+x.exp-shift)
+	cut := z.Mant.BitLen() - 62
+	return math.Ldexp(float64(shifted(&top, &z.Mant, -cut).Int64()), cut+z.exp-shift)
 }
 
-// Floor sets z to ⌊x·2^shift⌋.
-func (x *Number) Floor(z *big.Int, shift int) *big.Int { return shifted(z, &x.Mant, x.exp+shift) }
+// Floor sets to to ⌊z·2^shift⌋.
+func (z *Number) Floor(to *big.Int, shift int) *big.Int { return shifted(to, &z.Mant, z.exp+shift) }
 
 func shifted(z, x *big.Int, by int) *big.Int {
 	if by >= 0 {

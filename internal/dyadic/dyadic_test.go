@@ -11,9 +11,9 @@ import (
 	"github.com/polycheck/polycheck/internal/exact"
 )
 
-func (x *Number) rat() *big.Rat {
+func (z *Number) rat() *big.Rat {
 	one := big.NewInt(1)
-	return new(big.Rat).SetFrac(new(big.Int).Lsh(&x.Mant, uint(max(x.exp, 0))), one.Lsh(one, uint(max(-x.exp, 0))))
+	return new(big.Rat).SetFrac(new(big.Int).Lsh(&z.Mant, uint(max(z.exp, 0))), one.Lsh(one, uint(max(-z.exp, 0))))
 }
 
 func TestAgainstFractions(t *testing.T) {

@@ -67,10 +67,7 @@ func (r *Row) appendSigned(col int, words []uint64) { r.put(col, words, signOf(w
 
 func (r *Row) put(col int, words []uint64, fill uint64) {
 	r.widen(len(words))
-	r.Cols = append(r.Cols, int32(col))
-	for _, w := range words {
-		r.words = append(r.words, w)
-	}
+	r.Cols, r.words = append(r.Cols, int32(col)), append(r.words, words...)
 	for range r.width - len(words) {
 		r.words = append(r.words, fill)
 	}

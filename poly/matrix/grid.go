@@ -80,12 +80,12 @@ func (g *grid) at(i int) []int32 { return g.exps[i*g.vars:][:g.vars] }
 func (g *grid) interpolate(ctx context.Context, p modp.Field, start, values []uint64) error {
 	width := len(values) / g.size
 	over := []modp.Multiplier{p.Multiplier(1)} // 1/k!
+	var before []uint64                        // a copy of the values that a step reads
 	// Differences of order k, over k!, are the coefficients in Newton's basis.
 	err := g.eachLine(ctx, values, func(_ int, line []uint64) {
 		for k := width; k < len(line); k += width {
-			for i := len(line) - 1; i >= k; i-- {
-				line[i] = p.Sub(line[i], line[i-width])
-			}
+			before = append(before[:0], line[k-width:len(line)-width]...)
+			p.AddMul(line[k:], before, uint64(p)-1)
 			if k/width == len(over) {
 				over = append(over, p.Multiplier(p.MulBy(p.Inv(uint64(len(over))), over[len(over)-1])))
 			}
@@ -101,11 +101,10 @@ func (g *grid) interpolate(ctx context.Context, p modp.Field, start, values []ui
 		return err
 	}
 	// Horner's rule multiplies out c₀ + (x − s)(c₁ + (x − s − 1)(c₂ + …)).
-	var higher []uint64
 	return g.eachLine(ctx, values, func(v int, line []uint64) {
 		for k := len(line)/width - 2; k >= 0; k-- {
-			higher = append(higher[:0], line[(k+1)*width:]...)
-			p.AddMul(line[k*width:], higher, p.Sub(0, start[v]+uint64(k)))
+			before = append(before[:0], line[(k+1)*width:]...)
+			p.AddMul(line[k*width:], before, p.Sub(0, start[v]+uint64(k)))
 		}
 	})
 }

@@ -32,7 +32,7 @@ const maxValues = 8_000_000
 
 // Times in nanoseconds, from BenchmarkInterpolation.
 const (
-	newtonNanos = 0.5  // for a product in Newton's formula
+	newtonNanos = 0.6  // for a product in Newton's formula
 	callNanos   = 25.0 // and for a vector of them
 	valueNanos  = 60.0 // to take in one residue of a coefficient
 	termNanos   = 400.0
