@@ -48,9 +48,24 @@ type Report struct {
 	claims    map[string]poly.Expr
 }
 
-// Holds reports whether every step holds.
+// Holds reports whether every step holds, and any printed wording that was tried.
 func (r *Report) Holds() bool {
-	return len(r.Steps) > 0 && !slices.ContainsFunc(r.Steps, func(v kernel.Verdict) bool { return !v.Status().Holds() })
+	return len(r.Steps) > 0 && len(r.Failed()) == 0 && !slices.ContainsFunc(r.Steps, func(v kernel.Verdict) bool { return !v.Status().Holds() })
+}
+
+// Failed lists the steps that failed, and the parts that tried the printed wording and failed.
+func (r *Report) Failed() (ids []string) {
+	for _, v := range r.Steps {
+		if v.Status() == kernel.Failed {
+			ids = append(ids, v.Step().ID)
+		}
+		for _, part := range v.Parts() {
+			if part.Step().Aside && part.Status() == kernel.Failed {
+				ids = append(ids, part.Step().ID)
+			}
+		}
+	}
+	return ids
 }
 
 // Verdict returns the verdict on a step or a part that was run, asked for or

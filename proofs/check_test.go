@@ -242,3 +242,13 @@ func benchmarkCheck(b *testing.B, n int) {
 		require.True(b, report.Holds())
 	}
 }
+
+func TestFindKnowsThePapersNumbers(t *testing.T) {
+	for name, id := range map[string]string{
+		"5.1": "thm-5.1", "Theorem 5.1": "thm-5.1", "5.10": "eq-5.10", "a.2": "lemma-A.2", "A.2/base": "lemma-A.2/base",
+		"eq-5.14": "lemma-5.2/5.14", "(5.14)": "lemma-5.2/5.14", "(A.2)": "lemma-A.2/A.2", " short-proof": "short-proof",
+		"lemma-5.1": "lemma-5.1", "(5.1)": "(5.1)", "prop-A.1": "prop-A.1",
+	} {
+		assert.Equal(t, id, Find(name), name)
+	}
+}

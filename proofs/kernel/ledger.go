@@ -50,7 +50,7 @@ func (l *Ledger) Judge(ctx context.Context, step Step) (Verdict, error) {
 }
 
 func judge(outer *scope, step Step, restsOn []string, blocked bool) (Verdict, error) {
-	if len(step.Claims)+len(step.Parts) == 0 && step.Source == "" {
+	if len(step.Claims) == 0 && step.Source == "" && !slices.ContainsFunc(step.Parts, func(part Step) bool { return !part.Aside }) {
 		return Verdict{}, fmt.Errorf("%w: it has neither a claim nor a source", ErrMalformed)
 	}
 	s, err := outer.inner(step.Let) // only what a claim establishes is passed on
@@ -69,15 +69,15 @@ func judge(outer *scope, step Step, restsOn []string, blocked bool) (Verdict, er
 	}
 	for _, part := range step.Parts {
 		pv, err := judge(s, part, restsOn, blocked)
-		if err == nil {
+		if err == nil && !part.Aside {
 			err = s.defineAll(pv.defined)
 		}
 		if err != nil {
 			return Verdict{}, err
 		}
-		v.parts = append(v.parts, pv)
-		v.status = min(v.status, pv.status)
-		blocked = blocked || !pv.status.Holds() && !part.Aside
+		if v.parts = append(v.parts, pv); !part.Aside {
+			v.status, blocked = min(v.status, pv.status), blocked || !pv.status.Holds()
+		}
 	}
 	for _, claim := range step.Claims {
 		if !v.status.Holds() {

@@ -62,7 +62,8 @@ func TestStatusesAndWhatIsInherited(t *testing.T) {
 		{kernel.Step{ID: "a", Uses: []string{"cited"}, Claims: yes}, kernel.Proved, []string{"cited"}},
 		{kernel.Step{ID: "b", Uses: []string{"a", "bounded"}, Claims: yes}, kernel.Proved, []string{"bounded", "cited"}},
 		{kernel.Step{ID: "weak part", Parts: []kernel.Step{{Bound: "3", Claims: yes}}, Claims: yes}, kernel.Exhausted, nil},
-		{kernel.Step{ID: "bad part", Parts: []kernel.Step{{Claims: no, Aside: true}, {Claims: yes}}}, kernel.Failed, nil},
+		{kernel.Step{ID: "bad aside", Parts: []kernel.Step{{Claims: no, Aside: true}, {Claims: yes}}}, kernel.Proved, nil},
+		{kernel.Step{ID: "bad part", Parts: []kernel.Step{{Claims: no}, {Claims: yes}}}, kernel.Failed, nil},
 		{kernel.Step{ID: "c", Uses: []string{"bad part"}, Claims: yes}, kernel.Blocked, []string{"bad part"}},
 		{kernel.Step{ID: "d", Uses: []string{"c"}, Source: "a book"}, kernel.Blocked, []string{"bad part", "c"}},
 	} {
@@ -86,6 +87,8 @@ func TestANameReachesOnlyTheStepsThatUseItsSource(t *testing.T) {
 	assert.Equal(t, kernel.Proved, judge(kernel.Step{ID: "user", Uses: []string{"source"}, Claims: equal("k", "3")}))
 	assert.Equal(t, kernel.Failed, judge(kernel.Step{ID: "stranger", Claims: equal("k", "3")}))
 	assert.Equal(t, kernel.Failed, judge(kernel.Step{ID: "assumed", Uses: []string{"source"}, Claims: equal("n", "3")}))
+	aside := kernel.Step{Aside: true, Claims: []kernel.Claim{kernel.Order{Of: expr("x^3"), Var: "x", Is: expr("3"), Exponent: "k"}}}
+	assert.Equal(t, kernel.Failed, judge(kernel.Step{ID: "leans on an aside", Parts: []kernel.Step{aside}, Claims: equal("k", "3")}))
 
 	_, err := ledger.Judge(t.Context(), kernel.Step{ID: "forger", Uses: []string{"source"}, Let: kernel.Values{"k": poly.Int(4)}, Claims: equal("k", "4")})
 	assert.ErrorIs(t, err, kernel.ErrMalformed)
@@ -101,6 +104,7 @@ func TestMalformedSteps(t *testing.T) {
 	for name, step := range map[string]kernel.Step{
 		"empty":         {},
 		"empty part":    {Parts: []kernel.Step{{}}},
+		"only an aside": {Parts: []kernel.Step{{Claims: yes, Aside: true}}},
 		"twice":         {ID: "once", Claims: yes},
 		"unknown use":   {Uses: []string{"later"}, Claims: yes},
 		"nil claim":     {Claims: []kernel.Claim{nil}},

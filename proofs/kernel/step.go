@@ -14,7 +14,7 @@ type Step struct {
 	Bound string
 	// Source, if set, is where the statement is taken from on trust.
 	Source string
-	// Aside marks a part whose failure does not block the parts after it.
+	// Aside marks a part on which nothing rests: its status and its names stay its own.
 	Aside bool
 
 	Let    Values // names for this step's formulas, and its parts'
@@ -87,7 +87,7 @@ func (v Verdict) Value(name string) (poly.Poly, bool) {
 // Counterexample says why the step failed, or is empty.
 func (v Verdict) Counterexample() string {
 	for _, part := range v.parts {
-		if why := part.Counterexample(); why != "" {
+		if why := part.Counterexample(); why != "" && !part.step.Aside {
 			return why
 		}
 	}

@@ -25,26 +25,30 @@ type chainInput struct {
 // chainFlags adds the flags that every command which reads a chain has.
 func chainFlags(cmd *cobra.Command) *chainInput {
 	in := &chainInput{}
+	forReading(cmd, func() { in.addFlags(cmd) })
+	return in
+}
+
+func (in *chainInput) addFlags(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &in.options
 	choice := func(value *string, name, usage string, choices ...string) {
 		flags.StringVar(value, name, "", usage+words.Choices(choices))
 		// This fails only for a flag that does not exist.
 		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 	}
-	choice(&o.As, "as", "the `kind` of entries in FILE:\n", chainfile.Kinds()...)
-	choice(&o.Format, "format", "the `format` of FILE, if it does not say:\n", chainfile.Formats()...)
+	choice(&o.As, "as", "the `kind` of entries in FILE: ", chainfile.Kinds()...)
+	choice(&o.Format, "format", "the `format` of FILE: ", chainfile.Formats()...)
 	choice(&o.Decimal, "decimal", "the decimal `mark` in 1,250: ", "point", "comma")
 	choice(&o.Spellings, "spellings", "`what` to do with sun and Sun: ", "merge", "keep")
 	choice(&o.Sequences, "sequences", "which `way` sequences run: ", "rows", "columns")
 	sequenceFlags(cmd, &o.Header, &o.Missing, &o.CutAtMissing)
 	flags.BoolVar(&o.Transpose, "transpose", false, "the columns are the origins, not the rows")
 	flags.BoolVar(&o.ByPosition, "by-position", false, "pair rows with columns, whatever their labels")
-	flags.StringSliceVar(&o.Columns, "columns", nil, "the `names` FROM,TO,WEIGHT in a list of edges,\nor ID,TIME,STATE in a sequence")
+	flags.StringSliceVar(&o.Columns, "columns", nil, "the `names` FROM,TO,WEIGHT in a list of edges, or ID,TIME,STATE in a sequence")
 	flags.StringVar(&o.Encoding, "encoding", "", "a `name` such as windows-1252 (default utf-8)")
 	flags.StringVar(&o.Sheet, "sheet", "", "the `name` of the sheet to read in a workbook")
 	flags.BoolVar(&o.Undirected, "undirected", false, "every edge runs both ways, with one weight")
 	flags.StringSliceVar(&in.set, "set", nil, "give `values` to variables: a=1/3,b=0.2")
-	return in
 }
 
 // parseValues reads the settings of a flag such as --set.

@@ -90,7 +90,6 @@ func checkAllDocument(report *coq.Report) checkAllJSON {
 var gist = regexp.MustCompile(`^.{30,}?[^ ]\.(?: |$)`)
 
 func writeTheorems(out io.Writer, report *coq.Report) {
-	const width = 80
 	proved, widest := 0, 0
 	for _, t := range report.Theorems {
 		if widest = max(widest, len(t.Name)); t.Proved {
@@ -116,7 +115,7 @@ func writeTheorems(out io.Writer, report *coq.Report) {
 			status, text = "proved", strings.TrimSpace(cmp.Or(gist.FindString(t.Comment), t.Comment))
 		}
 		lead := fmt.Sprintf("%s  %-*s  ", status, widest, t.Name)
-		fmt.Fprintln(out, words.Wrap(lead, text, len(lead), width))
+		fmt.Fprintln(out, words.Wrap(lead, text, len(lead), width()))
 	}
 	if report.Holds() {
 		fmt.Fprintln(out, `

@@ -53,7 +53,7 @@ that run, and where it would break. Without an ID it lists the steps.`,
 		case len(args) == 0:
 			return lesson.Steps().Write(cmd.OutOrStdout(), format)
 		}
-		request := lesson.Request{ID: args[0], N: explainDefaultN, Depth: *depth}
+		request := lesson.Request{ID: proofs.Find(args[0]), N: explainDefaultN, Depth: *depth}
 		if len(args) == 2 {
 			if request.N, err = parseN(args[1], proofs.MinN, proofs.MaxN); err != nil {
 				return err

@@ -127,7 +127,7 @@ func writeFactors(w io.Writer, f poly.Factorization, overC []poly.OverC) {
 		} else if c.Irreducible != nil {
 			verdict = "splits, as " + c.Reason
 		}
-		fmt.Fprintln(w, strings.TrimRight(words.Wrap("  ", name+" "+verdict, 6, 80), "\n"))
+		fmt.Fprintln(w, strings.TrimRight(words.Wrap("  ", name+" "+verdict, 6, width()), "\n"))
 	}
 }
 

@@ -103,7 +103,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		fmt.Fprintln(stderr, "polycheck: interrupted")
 		return exitInterrupted
 	default:
-		fmt.Fprintln(stderr, "polycheck:", job.Respell(err, asFlag))
+		tell(stderr, "polycheck: ", fmt.Sprint(job.Respell(err, asFlag)))
 		return exitUsage
 	}
 }
@@ -140,6 +140,7 @@ input, or past a limit.`,
 		&cobra.Group{ID: groupChains, Title: "Your own chain:"},
 		&cobra.Group{ID: groupSampling, Title: "Sampling:"},
 	)
+	root.SetHelpFunc(printHelp)
 	root.SetFlagErrorFunc(usageError)
 	for _, command := range commands {
 		root.AddCommand(command())

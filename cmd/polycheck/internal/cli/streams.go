@@ -67,6 +67,6 @@ func flush(cmd *cobra.Command) error {
 // note tells the user things that are not part of the result, one to a line.
 func note(cmd *cobra.Command, texts ...string) {
 	for _, text := range texts {
-		fmt.Fprintln(cmd.ErrOrStderr(), "note:", text)
+		tell(cmd.ErrOrStderr(), "note: ", text)
 	}
 }

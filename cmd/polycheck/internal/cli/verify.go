@@ -107,7 +107,7 @@ func verifyPrint(out io.Writer, result verify.Result) error {
 		return nil
 	}
 	if len(found.Point) > 0 {
-		fmt.Fprintln(out, words.Wrap("  ", "at "+pointText(found.Point), 4, 80))
+		fmt.Fprintln(out, words.Wrap("  ", "at "+pointText(found.Point), 4, width()))
 	}
 	table := words.NewTable(out)
 	block := func(label string, rows ...[]*big.Rat) {
@@ -138,6 +138,3 @@ func pointText(point map[string]*big.Rat) string {
 	}
 	return strings.Join(values, ", ")
 }
-
-// printSentence prints a long sentence in lines that fit a terminal.
-func printSentence(out io.Writer, text string) { fmt.Fprintln(out, words.Wrap("", text, 2, 80)) }

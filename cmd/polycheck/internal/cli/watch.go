@@ -56,10 +56,12 @@ Algorithms:` + algorithmHelp(passive),
 	r, flags := &watchRun{cmd: cmd, seed: seedFlag(cmd), asJSON: jsonFlag(cmd)}, cmd.Flags()
 	name, saved := algorithmFlag(cmd, passive), ruleFlag(cmd)
 	flags.StringSliceVar(&r.log.States, "states", nil, "all the states of the chain, as `A,B,…`")
-	flags.StringSliceVar(&r.log.Columns, "columns", nil, "the columns `ID,TIME,STATE`, by name or number")
-	flags.StringVar(&r.log.Encoding, "encoding", "", "the `encoding` of LOG (default utf-8)")
-	flags.StringVar(&r.log.Sequences, "sequences", "", "say `columns` to confirm that time runs down")
-	sequenceFlags(cmd, &r.log.Header, &r.log.Missing, &r.log.CutAtMissing)
+	forReading(cmd, func() {
+		flags.StringSliceVar(&r.log.Columns, "columns", nil, "the columns `ID,TIME,STATE`, by name or number")
+		flags.StringVar(&r.log.Encoding, "encoding", "", "the `encoding` of LOG (default utf-8)")
+		flags.StringVar(&r.log.Sequences, "sequences", "", "say `columns` to confirm that time runs down")
+		sequenceFlags(cmd, &r.log.Header, &r.log.Missing, &r.log.CutAtMissing)
+	})
 	flags.IntVarP(&r.how.Count, "count", "n", 0, "stop after this many samples (default: all)")
 	flags.BoolVar(&r.how.Trees, "tree", false, "also print each sample's spanning tree")
 
