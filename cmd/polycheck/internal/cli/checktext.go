@@ -28,7 +28,7 @@ const (
 const checkNotation = "A sampler only watches copies of a chain with unknown transition probabilities p_ij. " +
 	"It is exact if its output has the stationary law pi, and interruptible if the output is also independent of when it stops. " +
 	"From (5.10) to Lemma 5.3, a move out of state 1 has chance alpha, a move into it beta, and any other move gamma. " +
-	"In [brackets] is the Coq theorem that proves a step for every N."
+	"Each step names the Coq theorem that proves it for every N."
 
 // paragraph writes text after a lead, with later lines indented as far as hang.
 func (t checkText) paragraph(lead string, hang int, text string) {
@@ -131,9 +131,6 @@ func (t checkText) step(v kernel.Verdict, label string) {
 	if step.Aside {
 		statement = "the printed wording: " + statement
 	}
-	if names := t.report.Coq(step.ID); len(names) > 0 && v.Status().Holds() {
-		statement += " [" + strings.Join(names, ", ") + "]"
-	}
 	t.paragraph(fmt.Sprintf(checkColumns, status, label), checkIndent, statement)
 	switch {
 	case v.Status() == kernel.Blocked && len(step.Uses) > 0 && label == step.ID:
@@ -142,6 +139,9 @@ func (t checkText) step(v kernel.Verdict, label string) {
 		return
 	case v.Status().Holds() && step.Method != "" && (t.verbose || !t.whole):
 		t.detail(step.Method)
+	}
+	if names := t.report.Coq(step.ID); len(names) > 0 && v.Status().Holds() {
+		t.detail("Coq: " + strings.Join(names, ", "))
 	}
 	for _, part := range v.Parts() {
 		if t.verbose || part.Status() == kernel.Failed {
