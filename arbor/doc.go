@@ -25,6 +25,7 @@
 // # Files
 //
 //	graph.go, edges.go, variables.go  graphs, undirected edges, and their variables
+//	encode.go                         graphs as Go code and JSON, and their equality
 //	enumerate.go, tops.go, text.go    the trees, one by one
 //	expand.go, write.go               w from the trees, in memory or as a stream
 //	determinant.go, count.go          w and the number of trees, from the Laplacian

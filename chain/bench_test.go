@@ -26,7 +26,7 @@ func splitMixCounts(n int) [][]int64 {
 // BenchmarkStationary500 finds the classes and the law, verifies it, and puts
 // every entry in lowest terms. Its check is the first numerator modulo 10^9 + 7.
 func BenchmarkStationary500(b *testing.B) {
-	c := must(FromWeights(splitMixCounts(500)))
+	c := Must(FromWeights(splitMixCounts(500)))
 	var pi []*big.Rat
 	for b.Loop() {
 		var err error
@@ -51,7 +51,7 @@ func randomWalk(n int, most int64, neighbours func(i int) []int) *Chain {
 			e.Weight.Quo(e.Weight, total)
 		}
 	}
-	return must(New(nil, rows))
+	return Must(New(nil, rows))
 }
 
 func birthDeath(n int) *Chain {
@@ -94,7 +94,7 @@ func BenchmarkSparse(b *testing.B) {
 // BenchmarkRounded has a chain for each way to approximate a law.
 func BenchmarkRounded(b *testing.B) {
 	for name, c := range map[string]*Chain{
-		"Tree": birthDeath(20000), "SweepDense": must(FromWeights(splitMixCounts(500))), "SweepSparse": shortcuts(20000),
+		"Tree": birthDeath(20000), "SweepDense": Must(FromWeights(splitMixCounts(500))), "SweepSparse": shortcuts(20000),
 		"EliminateCycle": cycle(20000), "EliminateGrid": grid(70),
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -92,14 +92,7 @@ func Uniform(n int) *Chain {
 	for j := range n {
 		row.Add(j, 1)
 	}
-	return must(FromCounts(nil, slices.Repeat([]Counts{row}, n), false))
-}
-
-func must(c *Chain, err error) *Chain {
-	if err != nil {
-		panic(err)
-	}
-	return c
+	return Must(FromCounts(nil, slices.Repeat([]Counts{row}, n), false))
 }
 
 func invalid(format string, args ...any) error {
@@ -168,5 +161,5 @@ func (c *Chain) slowed(factor *big.Rat) *Chain {
 		}
 		rows[i].AddInt(i, t.Sub(rows[i].Scale, rows[i].Sum()))
 	}
-	return must(FromCounts(c.states, rows, false))
+	return Must(FromCounts(c.states, rows, false))
 }

@@ -24,6 +24,7 @@
 // # Files
 //
 //	chain.go, counts.go, names.go  a chain, its rows of whole numbers, and its states
+//	encode.go                      chains as text, Go code and JSON, and their equality
 //	classes.go                     closed classes and periods
 //	law.go, balance.go             stationary laws, and the short way for reversible chains
 //	rounded.go, approximate.go     proved decimals, from weights that nearly balance

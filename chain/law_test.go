@@ -54,7 +54,7 @@ func TestInvalid(t *testing.T) {
 }
 
 func TestRates(t *testing.T) {
-	c := must(NewRates(nil, table("-3 3", "1/2 -1/2")))
+	c := Must(NewRates(nil, table("-3 3", "1/2 -1/2")))
 	for _, same := range []*Chain{c, c.Uniformised(), c.Lazy()} {
 		pi, err := same.Stationary(t.Context())
 		require.NoError(t, err)
@@ -64,11 +64,11 @@ func TestRates(t *testing.T) {
 	times, err := c.HittingTimes(t.Context(), 1)
 	require.NoError(t, err)
 	assert.Equal(t, "1/3 0", show(times.Rats()))
-	assert.Equal(t, "1", must(NewRates(nil, table("0"))).Uniformised().At(0, 0).RatString())
+	assert.Equal(t, "1", Must(NewRates(nil, table("0"))).Uniformised().At(0, 0).RatString())
 }
 
 func TestClasses(t *testing.T) {
-	c := must(FromWeights([][]int64{
+	c := Must(FromWeights([][]int64{
 		{0, 0, 0, 0, 1, 0, 1},
 		{0, 0, 0, 1, 0, 0, 0},
 		{0, 0, 0, 0, 1, 0, 0},
@@ -120,7 +120,7 @@ func TestRandomChains(t *testing.T) {
 				weights[j][i] = weights[i][j]
 			}
 		}
-		c := must(FromWeights(weights))
+		c := Must(FromWeights(weights))
 		closed, transient := c.Classes()
 		absorption, err := c.Absorption(t.Context())
 		require.NoError(t, err)
@@ -179,7 +179,7 @@ func meanAfterStep(c *Chain, i int, f []*big.Rat) *big.Rat {
 }
 
 func TestVerifyCatchesAWrongLaw(t *testing.T) {
-	c := must(FromWeights(splitMixCounts(6)))
+	c := Must(FromWeights(splitMixCounts(6)))
 	law, err := c.Law(t.Context(), whole(c))
 	weights := law.Pi.Num
 	require.NoError(t, err)
@@ -232,7 +232,7 @@ func TestLongGamblersRuin(t *testing.T) {
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, c := range []*Chain{birthDeath(9), cycle(9), must(New(nil, table("0 1 0", "0 0 1", "1 0 0")))} {
+	for _, c := range []*Chain{birthDeath(9), cycle(9), Must(New(nil, table("0 1 0", "0 0 1", "1 0 0")))} {
 		_, err := c.Stationary(ctx)
 		require.ErrorIs(t, err, context.Canceled)
 		_, err = c.PassageTimes(ctx)

@@ -21,7 +21,7 @@ func skewed(random *rand.Rand, n, bits int, rates bool, neighbours func(i int) [
 			rows[i].AddInt(j, new(big.Int).Lsh(big.NewInt(1+random.Int64N(1000)), uint(random.IntN(bits))))
 		}
 	}
-	return must(FromCounts(nil, rows, rates))
+	return Must(FromCounts(nil, rows, rates))
 }
 
 func whole(c *Chain) Class {
@@ -109,7 +109,7 @@ func TestShortLawIsRecognised(t *testing.T) {
 	for i := range rows {
 		rows[i].Scale = big.NewInt(int64(1 + 2*(i%2)))
 	}
-	c := must(FromCounts(nil, rows, true))
+	c := Must(FromCounts(nil, rows, true))
 	law, err := c.RoundedLaw(t.Context(), whole(c), 15, 80)
 	require.NoError(t, err)
 	assert.Nil(t, law.Decimals)
@@ -126,7 +126,7 @@ func TestCountsMakeTheSameChain(t *testing.T) {
 	rows[0].Add(0, 1<<63)
 	rows[1].Add(0, 7)
 	rows[1].Add(1, 0)
-	c := must(FromCounts(nil, rows, false))
+	c := Must(FromCounts(nil, rows, false))
 	assert.Equal(t, "1/3 2/3 1 0", show([]*big.Rat{c.At(0, 0), c.At(0, 1), c.At(1, 0), c.At(1, 1)}))
 	assert.Len(t, c.Row(1), 1)
 	rows[1].Scale = big.NewInt(8)
@@ -146,7 +146,7 @@ func TestNearTieIsSettled(t *testing.T) {
 				rows[0].AddInt(i, out)
 				rows[i].AddInt(0, back)
 			}
-			c := must(FromCounts(nil, rows, true))
+			c := Must(FromCounts(nil, rows, true))
 			law, err := c.RoundedLaw(t.Context(), whole(c), 1, 0)
 			require.NoError(t, err)
 			assert.Equal(t, want, law.Decimals[0])

@@ -275,7 +275,7 @@ func TestDenseFormulasAgreeWithNumbers(t *testing.T) {
 		}
 		s, err := FromQuotients(t.Context(), nil, rows, true)
 		require.NoError(t, err)
-		c := must(s.Set(point))
+		c := Must(s.Set(point))
 		at := func(qs []Quotient) (values []*big.Rat) {
 			for _, q := range qs {
 				num, err := q.Num.Eval(point)

@@ -54,4 +54,5 @@
 //	expr.go, bind.go                         Expr, and putting numbers in it
 //	expand.go, fraction.go, estimate.go      from Expr to Poly, within limits
 //	format.go, typeset.go                    text; LaTeX and MathML
+//	encode.go                                Go code and JSON
 package poly

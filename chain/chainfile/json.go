@@ -138,7 +138,7 @@ func (n node) list(names string) []string {
 }
 
 var (
-	continuous = tabular.Regexp(`=(ctmc|continuous|continuoustime)$|^continuous\w*=true$`)
+	continuous = tabular.Regexp(`=(ctmc|continuous|continuoustime)$|^(continuous\w*|rates)=true$`)
 	byColumns  = tabular.Regexp(`^byrows?=false$|^(transposed?|bycol\w*|col\w*stochastic)=true$|=(by)?col(umn)?s?(stochastic|major|wise)?$`)
 )
 
@@ -202,7 +202,7 @@ func (r *reader) jsonRows(n node) ([]row, error) {
 
 // jsonNodes adds the states of a node-link document, some of which may have no edges.
 func (r *reader) jsonNodes(n node) error {
-	k := slices.Index(n.keys, "nodes")
+	k := slices.IndexFunc(n.keys, func(key string) bool { return key == "nodes" || key == "states" })
 	if k < 0 {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"go/build"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -49,4 +50,13 @@ func TestLayers(t *testing.T) {
 		return err
 	}))
 	assert.ElementsMatch(t, layers, found)
+}
+
+func TestTheProgramLinksNoTestingKit(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
+	require.NoError(t, err)
+	linked := strings.Fields(string(out))
+	require.Contains(t, linked, module+"poly")
+	assert.NotContains(t, linked, "testing")
+	assert.NotContains(t, linked, "pgregory.net/rapid")
 }

@@ -29,6 +29,9 @@ var (
 // WriteChart draws the samplers' costs beside their bias under a deadline, in the
 // format "svg", "png" or "pdf".
 func (r *Comparison) WriteChart(w io.Writer, format string) error {
+	if !slices.ContainsFunc(r.Entries, func(e Entry) bool { return e.Refusal == nil }) {
+		return errors.New("no sampler applies to this chain, so there is nothing to draw")
+	}
 	cost, errCost := r.costChart()
 	bias, errBias := r.biasChart()
 	canvas, errFormat := draw.NewFormattedCanvas(13*vg.Inch, 5.5*vg.Inch, format)

@@ -1,8 +1,3 @@
-// Package compare runs the samplers side by side on one chain: what each costs,
-// how well it fits the exact stationary law, and what a deadline does to it.
-//
-// Its figures are simulated or forecast, and are statistics, not verdicts.
-// Package audit decides exactly whether a sampler is interruptible.
 package compare
 
 import (
@@ -34,6 +29,9 @@ const (
 type Options struct {
 	Count int // samples from each sampler, as far as its budget allows
 	Seed  uint64
+	// Algorithms are compared in order; by default, [sampling.Algorithms]. To see yours
+	// beside those, append it to them.
+	Algorithms []sampling.Algorithm
 	// Progress hears the name of each sampler as it begins.
 	Progress job.Progress
 }
@@ -52,7 +50,7 @@ type Entry struct {
 	Run      *Run
 }
 
-// Samplers compares every algorithm on an irreducible chain.
+// Samplers compares algorithms on an irreducible chain.
 func Samplers(ctx context.Context, c *chain.Chain, opts Options) (*Comparison, error) {
 	opts.Count = cmp.Or(opts.Count, DefaultCount)
 	if opts.Count < minSamples || opts.Count > MaxCount {
@@ -61,6 +59,9 @@ func Samplers(ctx context.Context, c *chain.Chain, opts Options) (*Comparison, e
 	algorithms := sampling.Algorithms()
 	if _, _, err := algorithms[0].Prepare(c, sampling.Options{}); err != nil {
 		return nil, err
+	}
+	if len(opts.Algorithms) > 0 {
+		algorithms = opts.Algorithms
 	}
 	pi, err := c.Stationary(ctx)
 	if err != nil {

@@ -50,6 +50,37 @@ func TestADeadlineShowsOnlyInSamplersThatAreNotInterruptible(t *testing.T) {
 	}
 }
 
+// firstStep returns where its copy goes first.
+type firstStep struct{}
+
+func (firstStep) Size() int                   { return 1 }
+func (firstStep) Copies() int                 { return 1 }
+func (firstStep) State(m sampling.Memory) int { return m[0] }
+
+func (firstStep) Observe(m *sampling.Memory, _, to []int, _ sampling.Coins) bool {
+	(*m)[0] = to[0]
+	return true
+}
+
+func TestAUsersSamplerStandsBesideTheOthers(t *testing.T) {
+	mine := sampling.Algorithm{Name: "a<b", Passive: true, LeastCopies: 1, Build: func(int, sampling.Options) sampling.Sampler { return firstStep{} }}
+	c := chain.Must(chain.FromWeights([][]int64{{9, 1}, {1, 9}}))
+	algorithms := []sampling.Algorithm{sampling.Algorithms()[0], mine, {Name: "unbuilt"}}
+	r, err := Samplers(t.Context(), c, Options{Count: 2000, Seed: 1, Algorithms: algorithms})
+	require.NoError(t, err)
+	require.Len(t, r.Entries, 3)
+	assert.Less(t, r.Entries[0].Run.Within(1).Distance, 0.05)
+	assert.InDelta(t, 1, named(r, "a<b").Run.MeanTicks, 0)
+	assert.InDelta(t, 0.4, named(r, "a<b").Run.Within(1).Distance, 0.05, "its law is (0.9, 0.1)")
+	assert.ErrorContains(t, named(r, "unbuilt").Refusal, "no Build")
+
+	var chart bytes.Buffer
+	require.NoError(t, r.WriteChart(&chart, "svg"))
+	assert.Contains(t, chart.String(), "a&lt;b")
+	r.Entries = r.Entries[2:]
+	assert.ErrorContains(t, r.WriteChart(&chart, "svg"), "nothing to draw")
+}
+
 func TestSummaryOfKnownSamples(t *testing.T) {
 	// 100 runs of 2 ticks split 70:30, and 100 of 4 ticks split 30:70.
 	samples := slices.Concat(
