@@ -67,6 +67,13 @@ func TestRates(t *testing.T) {
 	assert.Equal(t, "1", Must(NewRates(nil, table("0"))).Uniformised().At(0, 0).RatString())
 }
 
+func TestAnExitAtTheEdgeOfAWord(t *testing.T) {
+	c := Must(NewRates(nil, table("0 1 0", "4611686018427387904 0 4611686018427387904", "1 0 0")))
+	pi, err := c.Stationary(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, "9223372036854775808/13835058055282163713 1/13835058055282163713 4611686018427387904/13835058055282163713", show(pi))
+}
+
 func TestClasses(t *testing.T) {
 	c := Must(FromWeights([][]int64{
 		{0, 0, 0, 0, 1, 0, 1},

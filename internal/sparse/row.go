@@ -45,7 +45,7 @@ func (r *Row) AppendWords(col int, words ...uint64) {
 
 // AppendInt adds an entry of any length.
 func (r *Row) AppendInt(col int, value *big.Int) {
-	if value.IsInt64() {
+	if value.IsInt64() && value.Int64() != math.MinInt64 { // which could not be negated
 		r.Append(col, value.Int64())
 		return
 	}
@@ -184,7 +184,7 @@ func (r *Row) sum(magnitudes bool) *big.Int {
 }
 
 // Negate changes the sign of every entry, in place. None may be the least number of
-// its width, as none is that came from a natural number.
+// its width, as none is that came from a natural number or a big.Int.
 func (r *Row) Negate() {
 	for k := range r.Cols {
 		negate(r.Words(k))
