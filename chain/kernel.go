@@ -102,11 +102,11 @@ func (r *ring) solves(y []poly.Poly, equations []equation) bool {
 }
 
 func (r *ring) apply(e equation, y []poly.Poly) poly.Poly {
-	var terms []poly.Poly
+	var products []poly.Poly
 	for j, coefficient := range e {
-		terms = append(terms, r.mul(coefficient, y[j]))
+		products = append(products, r.mul(coefficient, y[j]))
 	}
-	return poly.Sum(terms...)
+	return poly.Sum(products...)
 }
 
 func (r *ring) minors(equations []equation) (y []poly.Poly) {
@@ -140,21 +140,52 @@ func (r *ring) eliminate(equations []equation) []poly.Poly {
 			}
 		}
 	}
-	y := slices.Repeat([]poly.Poly{poly.Int(1)}, n)
+	return r.backSubstitute(n, used, pivots)
+}
+
+// backSubstitute solves each equation for its pivot, from the last, and scales up the
+// unknowns so far to keep them polynomials. To scale them all would be quadratic on a
+// path. So those that no equation still needs are dropped, and found again at the end.
+func (r *ring) backSubstitute(n int, used []equation, pivots []int) []poly.Poly {
+	y, needed := slices.Repeat([]poly.Poly{poly.Int(1)}, n), make([]int, n) // until which equation
 	for _, j := range pivots {
-		y[j] = poly.Poly{}
+		y[j], needed[j] = poly.Poly{}, len(used)
 	}
+	for k, e := range used {
+		for j := range e {
+			needed[j] = min(needed[j], k)
+		}
+	}
+	dropped := make([]bool, n)
 	for k, j := range slices.Backward(pivots) {
 		num, den := r.lowest(r.apply(used[k], y).Neg(), used[k][j])
-		held := 0
-		for i := range y {
-			y[i] = r.mul(y[i], den)
-			held += y[i].Len()
-			r.hold(held)
+		for i := 0; i < n && !den.Equal(poly.Int(1)); i++ {
+			if y[i].IsZero() {
+				continue
+			}
+			if dropped[i] = needed[i] > k; dropped[i] {
+				y[i] = poly.Poly{}
+			} else {
+				y[i] = r.mul(y[i], den)
+			}
 		}
 		y[j] = num
+		r.hold(terms(y))
+	}
+	for k, j := range slices.Backward(pivots) {
+		if dropped[j] {
+			y[j] = r.div(r.apply(used[k], y).Neg(), used[k][j])
+			r.hold(terms(y))
+		}
 	}
 	return y
+}
+
+func terms(ps []poly.Poly) (total int) {
+	for _, p := range ps {
+		total += p.Len()
+	}
+	return total
 }
 
 // pivot chooses the equation and unknown whose elimination multiplies the
