@@ -56,7 +56,7 @@ of polynomials in lowest terms.`,
 	flags.StringArrayVar(&o.to, "to", nil, "add the mean time to reach this `STATE`; if repeated, the first of them")
 	flags.BoolVar(&o.factor, "factor", false, "print formulas as products of irreducible polynomials")
 	flags.BoolVar(&o.latex, "latex", false, "print LaTeX, for a document that uses amsmath")
-	flags.BoolVar(&o.force, "force", false, "go ahead with work that is expected to take more than an hour")
+	flags.BoolVar(&o.force, "force", false, "allow work expected to take over an hour")
 	asJSON, input := jsonFlag(cmd), chainFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {

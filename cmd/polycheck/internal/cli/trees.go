@@ -70,7 +70,7 @@ so go much further.`,
 	flags.BoolVar(&r.list, "list", false, "print each tree with its weight and probability")
 	flags.BoolVar(&r.abc, "abc", false, "with N: weigh edges from state 1 alpha, into it beta, and the rest gamma")
 	flags.BoolVar(&r.latex, "latex", false, "print LaTeX")
-	flags.BoolVar(&r.force, "force", false, "go ahead with a determinant that is expected to take more than an hour")
+	flags.BoolVar(&r.force, "force", false, "allow work expected to take over an hour")
 	asJSON, input := jsonFlag(cmd), chainFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r.json = *asJSON
