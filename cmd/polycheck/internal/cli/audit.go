@@ -19,7 +19,7 @@ func auditCommand() *cobra.Command {
 	all := append(sampling.Algorithms(), sampling.Controls()...)
 	cmd := &cobra.Command{
 		Use:     "audit NAME FILE --horizon K",
-		Short:   "Find a sampler's exact law of time and output, and whether time biases it",
+		Short:   "Find a sampler's exact law of time and output, and any bias",
 		GroupID: groupSampling,
 		Long: `Run the code of the sampler NAME under every step of the chain in FILE and every
 coin, up to time K, and give the joint law of its time and output in rationals.

@@ -113,7 +113,7 @@ func (doc auditDocument) exactness() string {
 	case doc.Exactness == audit.Proved:
 		return "exactness proved: if no run is cut short, the law is right"
 	}
-	return fmt.Sprintf("exactness within %s, the chance that is still unstopped", doc.Unstopped)
+	return fmt.Sprintf("exactness within %s, the chance of not having stopped yet", doc.Unstopped)
 }
 
 // print gives the law, and ends with the verdict, where it will be seen.

@@ -44,7 +44,7 @@ Steps, which the paper's numbers also name, as 5.1 or A.2 do:%s`, proofs.MinN, p
 	cmd.AddCommand(checkAllCommand(coq.Sources()))
 	var opts proofs.Options
 	flags := cmd.Flags()
-	flags.StringSliceVar(&opts.Only, "only", nil, "report only these steps, as `ID,…`")
+	flags.StringSliceVar(&opts.Only, "only", nil, "report only the `steps` named, as in 5.1,A.2")
 	flags.IntVar(&opts.Copies, "copies", 0, "the number `M` of copies to rule out (default N-1)")
 	claims := flags.StringArray("claim", nil, "check your own right side for eq-5.12 or eq-5.13, as `ID=EXPR` in alpha, beta, gamma and N")
 	flags.BoolVar(&opts.AsPrinted, "as-printed", false, "also check the paper's wording where it has a slip")

@@ -32,7 +32,9 @@ const checkNotation = "A sampler only watches copies of a chain with unknown tra
 
 // paragraph writes text after a lead, with later lines indented as far as hang.
 func (t checkText) paragraph(lead string, hang int, text string) {
-	fmt.Fprintln(t.out, words.Wrap(lead, text, hang, width()))
+	const tie = "\u00a0" // keeps a relation with its sides
+	text = strings.NewReplacer(" = ", tie+"="+tie, " ≥ ", tie+"≥"+tie, " ≤ ", tie+"≤"+tie).Replace(text)
+	fmt.Fprintln(t.out, strings.ReplaceAll(words.Wrap(lead, text, hang, width()), tie, " "))
 }
 
 // detail writes a line that belongs to the row above.

@@ -114,7 +114,7 @@ func compareDocument(c *chain.Chain, result *compare.Comparison, seed uint64) co
 func compareTable(out io.Writer, c *chain.Chain, result *compare.Comparison) error {
 	yes := map[bool]string{true: "yes", false: "no"}
 	table := words.NewTable(out)
-	fmt.Fprintln(table, "sampler\tcopies\texact\tinterruptible\tmean ticks\tsamples\tfit, all\tfit, quickest quarter")
+	fmt.Fprintln(table, "sampler\tcopies\texact\tinter.\tmean ticks\tsamples\tfit\tquick")
 	for _, e := range result.Entries {
 		copies := "active"
 		if e.Passive {
@@ -123,25 +123,26 @@ func compareTable(out io.Writer, c *chain.Chain, result *compare.Comparison) err
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", e.Name, copies, yes[e.Exact], yes[e.Interruptible], compareFigures(e))
 	}
 	fmt.Fprint(table, `
-Mean ticks are simulated, with a 95% interval. A fit is the p-value of a χ² test against the exact
-law: a tiny one shows bias. The quickest quarter of the runs is what a deadline would keep.
+inter.: interruptible. Mean ticks are simulated, with a 95% interval. fit is the
+p-value of a χ² test against the exact law: a tiny one shows bias. quick is the
+fit of the quickest quarter of the runs, which is what a deadline would keep.
 `)
 	return table.Flush()
 }
 
-// compareFigures gives the last four cells of a row.
+// compareFigures gives the rest of a row: four cells, or why there are none.
 func compareFigures(e compare.Entry) string {
 	switch {
 	case errors.Is(e.Refusal, sampling.ErrNotReversible):
-		return "-\t-\t-\tneeds a reversible chain"
+		return "needs a reversible chain"
 	case errors.Is(e.Refusal, sampling.ErrAssumptionA):
-		return "-\t-\t-\tneeds Assumption A"
+		return "needs Assumption A"
 	case e.Refusal != nil:
-		return "-\t-\t-\tdraws trees from a given root"
+		return "draws trees from a given root"
 	case e.Forecast != nil && e.Forecast.AtLeast:
-		return sampling.FormatTicks(e.Forecast.Ticks) + " or more (forecast)\t-\t-\t-"
+		return sampling.FormatTicks(e.Forecast.Ticks) + " or more (forecast)"
 	case e.Forecast != nil:
-		return sampling.FormatTicks(e.Forecast.Ticks) + " (forecast)\t-\t-\t-"
+		return sampling.FormatTicks(e.Forecast.Ticks) + " (forecast)"
 	}
 	p := func(fit compare.Fit) string {
 		switch {

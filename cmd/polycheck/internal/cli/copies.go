@@ -128,6 +128,7 @@ func (doc copiesDocument) print(out io.Writer) error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
+	fmt.Fprintln(out, "\nA state adds 2, less the sinks without it: the closed classes that are left\nwhen it is taken out of the graph.")
 	fmt.Fprintln(out, "\nno fewer, at any horizon: cited from support_theorem, which is proved in Coq")
 	if doc.Statement == "" {
 		fmt.Fprintln(out, "enough: cited from the same theorem; -o FILE builds a rule and verifies it")

@@ -33,15 +33,7 @@ func (r *doeblinRun) print(out io.Writer, report *doeblin.Report) {
 		t.end(fmt.Sprintf("The bi-recurrent path alone would give %d.", max(1, r.graph.Chain.Period)))
 	}
 	if len(report.Neighbourhoods) > 0 {
-		t = figureSection(out, "In-degree of the root: finite windows approach the size-biased law", "root", "0", "1", "2", "3", "4 or more")
-		for _, n := range report.Neighbourhoods {
-			name := n.Root
-			if n.Times > 0 {
-				name = fmt.Sprintf("window of %d", n.Times)
-			}
-			t.row(name, n.InDegree[:]...)
-		}
-		t.end()
+		doeblinDegrees(out, report.Neighbourhoods)
 	}
 	if report.Window != nil {
 		fmt.Fprintf(out, "\nA simulated figure has a %g%% interval.\n", 100*doeblin.Confidence)
@@ -79,13 +71,13 @@ func doeblinTransports(out io.Writer, balances []doeblin.Balance) {
 		return
 	}
 	table := func(title string, flow func(doeblin.Balance) doeblin.Flow) {
-		t := figureSection(out, title, "each vertex sends 1 to", "sent", "received")
+		t := figureSection(out, title, "each sends 1 to", "sent", "received")
 		for _, b := range balances {
 			f, verdict := flow(b), ": unequal"
 			if f.Balanced() && f.Excess.Basis == doeblin.Exact {
 				verdict = ": equal"
 			} else if f.Balanced() {
-				verdict = ": no difference seen"
+				verdict = ": no gap seen"
 			}
 			t.judged(b.Transport, verdict, f.Sent, f.Received)
 		}
@@ -117,13 +109,37 @@ func (r *doeblinRun) printPath(out io.Writer, report *doeblin.Report) {
 	t.end(remarks...)
 }
 
+// doeblinDegrees gives a simulated row its widest margin, once, so that it fits a line.
+func doeblinDegrees(out io.Writer, laws []doeblin.Neighbourhood) {
+	t := figureSection(out, "In-degree of the root: finite windows approach the size-biased law", "root", "0", "1", "2", "3", "4+")
+	for _, n := range laws {
+		cells, margin := []string{"  " + n.Root}, 0.0
+		if n.Times > 0 {
+			cells[0] = fmt.Sprintf("  window of %d", n.Times)
+		}
+		for _, f := range n.InDegree {
+			if margin = max(margin, f.Margin); f.Basis == doeblin.Simulated {
+				cells = append(cells, fmt.Sprintf("%.3f", f.Mean))
+			} else {
+				cells = append(cells, f.String())
+			}
+		}
+		basis := string(n.InDegree[0].Basis)
+		if margin > 0 {
+			basis += fmt.Sprintf(", ± %.3f", margin+0.001) // with room for the rounding
+		}
+		t.Row(append(cells, basis)...)
+	}
+	t.end()
+}
+
 func doeblinTurns(out io.Writer, turns []doeblin.Turn) {
 	if len(turns) == 0 {
 		return
 	}
-	t := figureSection(out, "Is the path a Markov chain with the matrix P?", "after", "it goes to", "probability", "P")
+	t := figureSection(out, "Is the path a Markov chain with the matrix P?", "after", "to", "probability", "P")
 	for _, turn := range turns {
-		verdict := map[bool]string{true: ": no difference seen", false: ": unequal"}[turn.Agrees()]
+		verdict := map[bool]string{true: ": no gap seen", false: ": unequal"}[turn.Agrees()]
 		t.judged(turn.Before+", "+turn.From+"\t"+turn.To, verdict, turn.Chance, turn.P)
 	}
 	t.end()

@@ -39,7 +39,7 @@ that run, and where it would break. Without an ID it lists the steps.`,
 			return ids, cobra.ShellCompDirectiveNoFileComp
 		},
 	}
-	formatName := cmd.Flags().String("format", "text", "text, markdown or latex")
+	formatName := cmd.Flags().String("format", "text", "the `format`: text, markdown or latex")
 	depth := cmd.Flags().Int("depth", 0, "levels of the proof to show: 1 is its claims alone (default: all)")
 	asJSON := jsonFlag(cmd)
 	requirePositive(cmd, "depth")

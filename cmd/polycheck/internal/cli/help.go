@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -89,16 +90,18 @@ func printHelp(cmd *cobra.Command, _ []string) {
 		}
 		h.list(group.Title, rows)
 	}
-	var own, reading [][2]string
+	var own, common, reading [][2]string
 	cmd.Flags().SortFlags = false
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		if _, is := f.Annotations[readingFlag]; is {
 			reading = append(reading, flagRow(f))
+		} else if slices.Contains([]string{"output", "seed", "json"}, f.Name) {
+			common = append(common, flagRow(f))
 		} else if f.Name != "help" && !f.Hidden {
 			own = append(own, flagRow(f))
 		}
 	})
-	h.list("Flags:", own)
+	h.list("Flags:", append(own, common...))
 	h.list("How a file is read, where it does not say:", reading)
 	if !cmd.HasParent() {
 		h.text("\nFor a command's flags and examples: polycheck help COMMAND")
@@ -119,8 +122,8 @@ func flagRow(f *pflag.Flag) [2]string {
 	return [2]string{name, strings.ReplaceAll(usage, "\n", " ")}
 }
 
-// text fills the lines that are not indented into paragraphs. An indented line that
-// is too long is wrapped in its last column.
+// text fills the lines that are not indented into paragraphs. An indented line is
+// filled in its last column, with any lines that begin there.
 func (h helpPage) text(text string) {
 	lines := strings.Split(text, "\n")
 	isProse := func(k int) bool { return k < len(lines) && lines[k] != "" && lines[k][0] != ' ' }
@@ -133,6 +136,10 @@ func (h helpPage) text(text string) {
 		column := 0
 		if gap := strings.LastIndex(line, "  "); !isProse(k) && gap >= 0 {
 			column = gap + 2
+		}
+		for column > 2 && k+1 < len(lines) && len(lines[k+1])-len(strings.TrimLeft(lines[k+1], " ")) == column {
+			k++
+			line += lines[k][column-1:]
 		}
 		lead, rest := line[:column], line[column:]
 		if words.Width(line) > h.width && words.Width(lead) > h.width/2 {

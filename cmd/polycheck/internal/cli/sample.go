@@ -17,7 +17,7 @@ func init() { register(sampleCommand) }
 func sampleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "sample FILE",
-		Short:   "Draw exact samples from a chain's stationary law, or its spanning trees",
+		Short:   "Draw exact samples from a chain's stationary law, or trees",
 		GroupID: groupSampling,
 		Long: `Draw independent samples from the stationary law of the chain in FILE. Each line
 of the CSV gives a state and the ticks that it took, with all copies begun in the

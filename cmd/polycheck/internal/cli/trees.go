@@ -46,7 +46,7 @@ func treesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "trees N|FILE",
 		GroupID: groupChains,
-		Short:   "Print, count, list or factor the spanning trees that point to a root",
+		Short:   "Print, count, list or factor the spanning trees towards a root",
 		Long: `Print the tree polynomial: the sum, over the spanning trees in which every edge
 points towards the root, of the product of the edges' weights.
 
