@@ -164,6 +164,9 @@ func (s *algebra) factorContents(factors []Irreducible, p *packed, shared []stri
 			return append(factors, Irreducible{wrap(p), 1}), nil
 		}
 	}
+	if len(p.vars) == 1 && degrees[0] <= 3 && p.lacksRoots() {
+		return append(factors, Irreducible{wrap(p), 1}), nil
+	}
 	if g, step, ok := p.inOneMonomial(); ok && len(p.vars) > 1 {
 		found, err := s.factorContents(nil, g, nil)
 		for _, f := range found {

@@ -118,6 +118,9 @@ func (s *algebra) gcd(a, b *packed) (*packed, error) {
 		lowA[v] = min(lowA[v], lowB[v])
 	}
 	common := (&packed{layout: l, exps: l.pack(lowA), coefs: one.coefs}).canonical()
+	if a.isConstant() || b.isConstant() {
+		return common, nil
+	}
 	for first := 0; ; first++ {
 		g, err := s.attempt(a, b, first)
 		if err == nil {
