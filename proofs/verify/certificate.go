@@ -149,37 +149,37 @@ func (s *system) miscount() error {
 }
 
 // A rowFunc visits each monomial that gives mu some coefficient when it is
-// multiplied by w_j, and returns the cost.
-type rowFunc func(j int, mu monomial, visit func(m monomial, coefficient *big.Int)) (work int)
+// multiplied by times·w_j, and accounts for the work.
+type rowFunc func(j int, mu monomial, times *big.Int, visit func(m monomial, coefficient *big.Int)) error
 
-func (s *system) row(j int, mu monomial, visit func(monomial, *big.Int)) int {
+func (s *system) row(j int, mu monomial, times *big.Int, visit func(monomial, *big.Int)) error {
 	for _, tree := range s.w[j] {
 		if m, ok := mu.over(tree); ok {
-			visit(m, big.NewInt(1))
+			visit(m, times)
 		}
 	}
-	return len(s.w[j])
+	return s.spend(len(s.w[j]))
 }
 
 // takeSteps adds up each step's rows, and kills the unknowns that their sum forces to zero.
 func (s *system) takeSteps(row rowFunc) error {
 	for n, rows := range s.Steps {
-		total, x := map[unknown]*big.Int{}, new(big.Int)
+		total := map[unknown]*big.Int{}
 		for _, r := range rows {
 			mu := []byte(s.one())
 			for v, e := range r.Monomial {
 				mu[v] = byte(e)
 			}
 			// add adds a multiple of the row's coefficient in w_j·g_i.
-			add := func(i, j int, times *big.Int) int {
-				return row(j, monomial(mu), func(m monomial, coefficient *big.Int) {
+			add := func(i, j int, times *big.Int) error {
+				return row(j, monomial(mu), times, func(m monomial, coefficient *big.Int) {
 					if s.live(unknown{i, m}) {
-						accumulate(total, unknown{i, m}, x.Mul(times, coefficient))
+						accumulate(total, unknown{i, m}, coefficient)
 					}
 				})
 			}
 			i, j := r.Pair[0]-1, r.Pair[1]-1
-			if err := s.spend(add(i, j, r.times.Num()) + add(j, i, new(big.Int).Neg(r.times.Num()))); err != nil {
+			if err := cmp.Or(add(i, j, r.times.Num()), add(j, i, new(big.Int).Neg(r.times.Num()))); err != nil {
 				return err
 			}
 		}

@@ -23,22 +23,29 @@ func biased(time int) rejection {
 	return rejection(fmt.Sprintf("the rule is biased when it stops at time %d", time))
 }
 
+// maxShownBits bounds the numbers of a counterexample, and so the work of finding π.
+const maxShownBits = 20_000
+
 // refute tries the stops of one time on random chains, the smallest first, and
 // rejects the rule if one shows a bias. A polynomial that is not zero vanishes at
 // few points of a large grid, so a biased rule does not last many tries.
 func (c *checker) refute(stops []stop, tries int) error {
 	time, random := stops[0].time(), rand.New(rand.NewPCG(1, 1))
+	pick := c.randomChains
+	if c.Class == familyClass {
+		pick = c.nearbyChains
+	}
 	for try := range tries {
-		if err := c.spend(len(stops) * c.Copies * (time + 1)); err != nil {
+		chains, point, err := pick(func() int64 { return 1 + random.Int64N(int64(1+(try+2)/3)) })
+		if err != nil {
 			return err
 		}
-		draw := func() int64 { return 1 + random.Int64N(int64(1+(try+2)/3)) }
-		var chains [][][]big.Int
-		var point map[string]*big.Rat
-		if c.Class == familyClass {
-			chains, point = c.nearbyChains(draw)
-		} else {
-			chains = c.randomChains(draw)
+		size := 0 // of an entry, in bits
+		for j := range c.States {
+			size = max(size, chains[0][0][j].BitLen())
+		}
+		if err := c.spend((len(stops)*c.Copies*(time+1) + c.States*c.States) * (1 + productWork(c.Copies*time*size, size))); err != nil {
+			return err
 		}
 		law := make([]big.Int, c.States)
 		for _, s := range stops {
@@ -48,23 +55,38 @@ func (c *checker) refute(stops []stop, tries int) error {
 			}
 			law[s.Output-1].Add(&law[s.Output-1], chance)
 		}
-		found := &Counterexample{Time: time, Point: point, Matrix: stochastic(chains[0]), Law: normalised(law), Pi: stationary(chains[0])}
-		if slices.EqualFunc(found.Law, found.Pi, func(x, y *big.Rat) bool { return x.Cmp(y) == 0 }) {
+		if keeps(chains[0], law) {
 			continue
 		}
-		if c.Class == "distinct" {
-			for _, chain := range chains {
-				found.Matrices = append(found.Matrices, stochastic(chain))
+		if c.States*size <= maxShownBits {
+			found := &Counterexample{Time: time, Point: point, Matrix: stochastic(chains[0]), Law: normalised(law), Pi: stationary(chains[0])}
+			for n := 0; c.Class == "distinct" && n < c.Copies; n++ {
+				found.Matrices = append(found.Matrices, stochastic(chains[n]))
 			}
+			c.result.Counterexample = found
 		}
-		c.result.Counterexample = found
 		return biased(time)
 	}
 	return nil
 }
 
+// keeps says whether a law, up to a factor, is stationary.
+func keeps(chain [][]big.Int, law []big.Int) bool {
+	for j := range law {
+		net, x := new(big.Int), new(big.Int)
+		for i := range law {
+			net.Add(net, x.Mul(&law[i], &chain[i][j]))
+			net.Sub(net, x.Mul(&law[j], &chain[j][i]))
+		}
+		if net.Sign() != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // randomChains returns each copy's chain as whole numbers whose rows all have one sum.
-func (c *checker) randomChains(draw func() int64) [][][]big.Int {
+func (c *checker) randomChains(draw func() int64) ([][][]big.Int, map[string]*big.Rat, error) {
 	values := make([]int64, len(c.names))
 	for v := range values {
 		values[v] = draw()
@@ -85,39 +107,26 @@ func (c *checker) randomChains(draw func() int64) [][][]big.Int {
 	for n, row := range rows {
 		row[n%c.States].SetInt64(total - sums[n])
 	}
-	return slices.Collect(slices.Chunk(rows, c.States))
+	return slices.Collect(slices.Chunk(rows, c.States)), nil, nil
 }
 
 // nearbyChains is randomChains for a family. It takes a random step from the file's
 // point, and shortens it until it stays in the region. If that is too thin, it stays put.
-func (c *checker) nearbyChains(draw func() int64) ([][][]big.Int, map[string]*big.Rat) {
-	values := c.point
-	for n := range uint(16) {
-		moved := make([]*big.Rat, len(values))
-		for v, x := range values {
-			up, down := draw(), draw()
-			moved[v] = new(big.Rat).SetFrac(big.NewInt(up-down), new(big.Int).Lsh(x.Denom(), n*n))
-			moved[v].Add(moved[v], x)
+func (c *checker) nearbyChains(draw func() int64) ([][][]big.Int, map[string]*big.Rat, error) {
+	for n := uint(0); ; n++ {
+		values, point := slices.Clone(c.point), map[string]*big.Rat{}
+		for v, x := range c.point {
+			if n < 16 {
+				up, down := draw(), draw()
+				values[v] = new(big.Rat).SetFrac(big.NewInt(up-down), new(big.Int).Lsh(x.Denom(), n*n))
+				values[v].Add(values[v], x)
+			}
+			point[c.parameters[v]] = values[v]
 		}
-		if c.outside(moved) < 0 {
-			values = moved
-			break
+		if chain, outside, err := c.chainAt(values); err != nil || outside < 0 {
+			return slices.Repeat([][][]big.Int{chain}, c.Copies), point, err
 		}
 	}
-	point, entries, common := map[string]*big.Rat{}, []*big.Rat{}, big.NewInt(1)
-	for v, name := range c.parameters {
-		point[name] = values[v]
-	}
-	for _, entry := range c.matrix {
-		entries = append(entries, entry.at(values))
-		widen(common, entries[len(entries)-1], 0)
-		c.work += 100 * len(entry) * (1 + entry.degree())
-	}
-	cells := make([]big.Int, len(entries))
-	for n, x := range entries {
-		cells[n].Set(whole(x, common))
-	}
-	return slices.Repeat([][][]big.Int{slices.Collect(slices.Chunk(cells, c.States))}, c.Copies), point
 }
 
 // stationary finds π by taking out one state after another, from the last: the

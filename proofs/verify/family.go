@@ -30,6 +30,7 @@ type family struct {
 	point      []*big.Rat // their values
 	matrix     []formula  // row after row, times scale
 	scale      *big.Int
+	degree     int             // the highest of an entry
 	entries    map[int]formula // what each entry's variable stands for
 }
 
@@ -40,6 +41,9 @@ func (c *checker) readFamily() (err error) {
 	c.parameters = slices.Sorted(maps.Keys(c.Point))
 	denominator := big.NewInt(1)
 	for _, name := range c.parameters {
+		if !nameSyntax().MatchString(name) {
+			return fmt.Errorf(`%.40q in "point" is not a name: a letter, and then letters, digits or _`, name)
+		}
 		x, err := number(c.Point[name])
 		if err != nil {
 			return fmt.Errorf(`%.40q in "point" %w`, name, err)
@@ -61,7 +65,7 @@ func (c *checker) readFamily() (err error) {
 			if c.entry(i, j) != nil {
 				c.Support = append(c.Support, []int{i + 1, j + 1})
 			}
-			if c.entry(i, j).degree()*(c.Copies*c.latest()+1) > 255 {
+			if c.degree = max(c.degree, c.entry(i, j).degree()); c.degree*(c.Copies*c.latest()+1) > 255 {
 				return fmt.Errorf("%w: the degree of %s, times copies × time, is over %d", ErrTooLarge, place(i*c.States+j), maxTransitions)
 			}
 		}
@@ -69,21 +73,46 @@ func (c *checker) readFamily() (err error) {
 			return fmt.Errorf(`row %d of "family" does not sum to 1`, i+1)
 		}
 	}
-	if n := c.outside(c.point); n >= 0 {
-		return fmt.Errorf(`%s is not positive at "point", so the family may hold no chain`, place(n))
+	_, outside, err := c.chainAt(c.point)
+	if err == nil && outside >= 0 {
+		return fmt.Errorf(`%s is not positive at "point", so the family may hold no chain`, place(outside))
 	}
-	return nil
+	return err
 }
 
-// outside returns the place of an entry that keeps a point out of the region, or -1.
-func (c *checker) outside(point []*big.Rat) int {
-	return slices.IndexFunc(c.matrix, func(entry formula) bool { return entry != nil && entry.at(point).Sign() <= 0 })
+// chainAt gives the matrix at a point, as whole numbers whose rows all have one sum, and
+// the place of an entry that keeps the point out of the region, or -1.
+func (c *checker) chainAt(point []*big.Rat) (chain [][]big.Int, outside int, err error) {
+	over := big.NewInt(1)
+	c.work += 100 * len(point)
+	for _, x := range point {
+		widen(over, x, 0)
+	}
+	values, longest := make([]*big.Int, len(point)), over.BitLen()
+	for v, x := range point {
+		values[v] = whole(x, over)
+		longest = max(longest, values[v].BitLen())
+	}
+	cells := make([]big.Int, len(c.matrix))
+	for n, entry := range c.matrix {
+		if err := c.spend(len(entry) * (5 + c.degree*(1+productWork(c.degree*longest, longest)))); err != nil {
+			return nil, 0, err
+		}
+		if cells[n].Set(entry.at(values, over, c.degree)).Sign() <= 0 && entry != nil {
+			return nil, n, nil
+		}
+	}
+	return slices.Collect(slices.Chunk(cells, c.States)), -1, nil
 }
+
+// weigh sets the bulk of a term whose coefficient has at most so many bits.
+func (c *checker) weigh(bits int) { c.bulk = max(c.bulk, (len(c.names)+bits/8)/termBytes) }
 
 // nameEntries gives each entry that is not 0 its variable. In a certificate a positive
 // factor changes no sign, so a and 2·a share one.
 func (c *checker) nameEntries() {
 	c.entries = map[int]formula{}
+	transitions := c.Copies * c.latest()
 	for _, e := range c.Support {
 		i, j := e[0]-1, e[1]-1
 		entry := c.entry(i, j)
@@ -96,6 +125,7 @@ func (c *checker) nameEntries() {
 			v, c.names = len(c.names), append(c.names, name)
 		}
 		c.entries[v] = entry
+		c.weigh(entry.bits() * transitions)
 		for n := range c.Copies {
 			c.chance[n][i][j] = factor{v}
 		}
@@ -151,7 +181,8 @@ func (s *familySystem) readLaw() (err error) {
 		net := polynomial{} // the flow into j less its weight
 		net.addProduct(polynomial{s.one(): new(big.Int).Neg(s.scale)}, s.law[j])
 		for i := range s.States {
-			if err := s.spend(10 * len(s.law[i]) * len(s.entry(i, j))); err != nil {
+			s.weigh(s.law[i].bits())
+			if err := s.grow(len(net), len(s.law[i])*len(s.entry(i, j))); err != nil {
 				return err
 			}
 			w := polynomial{}
@@ -184,7 +215,7 @@ func (s *familySystem) listProducts() error {
 				if len(next) > s.States*s.Monomials {
 					return s.miscount()
 				}
-				if err := s.spend(len(s.Support)); err != nil {
+				if err := s.grow(len(next), s.States); err != nil {
 					return err
 				}
 			}
@@ -226,15 +257,20 @@ func (s *familySystem) expand(products []monomial, v int, p polynomial) error {
 	}
 }
 
-// row visits the coefficient of mu in w_j times each product.
-func (s *familySystem) row(j int, mu monomial, visit func(monomial, *big.Int)) (work int) {
-	x := new(big.Int)
+// row is the rowFunc of products of entries.
+func (s *familySystem) row(j int, mu monomial, times *big.Int, visit func(monomial, *big.Int)) error {
+	x, y := new(big.Int), new(big.Int)
 	for _, t := range s.law[j] {
 		m, _ := mu.over(t.factor) // if it fails, "" occurs nowhere
+		x.Mul(times, t.coefficient)
+		work := 2 + productWork(times.BitLen(), t.coefficient.BitLen())
 		for _, o := range s.occurrences[m] {
-			visit(o.product, x.Mul(t.coefficient, o.coefficient))
+			visit(o.product, y.Mul(x, o.coefficient))
+			work += 10 + productWork(x.BitLen(), o.coefficient.BitLen())
 		}
-		work += 1 + len(s.occurrences[m])
+		if err := s.spend(work); err != nil {
+			return err
+		}
 	}
-	return work
+	return nil
 }

@@ -39,15 +39,24 @@ func (f formula) key() string {
 	return string(key)
 }
 
-// at evaluates f, given the values of the first variables.
-func (f formula) at(values []*big.Rat) *big.Rat {
-	total := new(big.Rat)
+// bits bounds the length of f's coefficients; that of a product is at most the sum.
+func (f formula) bits() int {
+	total := new(big.Int)
 	for _, t := range f {
-		product := new(big.Rat).SetInt(t.coefficient)
+		total.Add(total, new(big.Int).Abs(t.coefficient))
+	}
+	return total.BitLen()
+}
+
+// at evaluates f where the first variables are values/over, and multiplies by over^degree.
+func (f formula) at(values []*big.Int, over *big.Int, degree int) *big.Int {
+	total, product := new(big.Int), new(big.Int)
+	for _, t := range f {
+		product.Exp(over, big.NewInt(int64(degree-len(t.factor))), nil)
 		for _, v := range t.factor {
 			product.Mul(product, values[v])
 		}
-		total.Add(total, product)
+		total.Add(total, product.Mul(product, t.coefficient))
 	}
 	return total
 }
@@ -64,9 +73,13 @@ func (f formula) primitive() (scaled formula) {
 	return scaled
 }
 
+const namePattern = `\pL[\pL\pM\d_]*`
+
+var nameSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + namePattern + `$`) })
+
 // factorSyntax matches a decimal, or a name with any exponent, and then any divisor.
 var factorSyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:(\d+\.?\d*|\.\d+)|(\pL[\pL\pM\d_]*)(?:\s*\^\s*(\d{1,3}))?)\s*(?:/\s*(0*[1-9]\d*)\s*)?$`)
+	return regexp.MustCompile(`^\s*(?:(\d+\.?\d*|\.\d+)|(` + namePattern + `)(?:\s*\^\s*(\d{1,3}))?)\s*(?:/\s*(0*[1-9]\d*)\s*)?$`)
 })
 
 // readTerm reads a product such as 3/2*a^2*b.

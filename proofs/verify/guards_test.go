@@ -4,7 +4,9 @@ package verify
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -79,4 +81,46 @@ func TestACertificatesCountBoundsTheWork(t *testing.T) {
 		require.NoError(t, err)
 		assert.Contains(t, result.Reason, "that of this claim differs")
 	}
+}
+
+func familyFile(format string, states int, rows, point, rest string) *strings.Reader {
+	return strings.NewReader(fmt.Sprintf(`{"format":"polycheck-%s","version":2,"class":"family","copies":1,"states":%d,"family":[%s],"point":{%s},%s}`,
+		format, states, strings.Join(slices.Repeat([]string{rows}, states), ","), point, rest))
+}
+
+// Each of these short files would take minutes or gigabytes if a limit counted terms alone.
+func TestLongNumbersCountAgainstTheLimits(t *testing.T) {
+	const tiny, long = `"1e-35"`, "10000000000000000000000000000000001"
+	c := &checker{ctx: t.Context(), work: maxWork - 2_000_000}
+	err := c.check(familyFile("certificate", 2, `["1-`+long+`*a-b","`+long+`*a+b"]`, `"a":`+tiny+`,"b":`+tiny,
+		`"horizon":250,"monomials":251,"order":["a","b"],"law":["0","0"]`))
+	require.ErrorIs(t, err, ErrTooLarge)
+	assert.Greater(t, c.bulk, 10)
+
+	// The bias is proved, and π is too long to show.
+	result, err := Check(t.Context(), familyFile("rule", 2, `["1-a^120","a^120"]`, `"a":"1/`+long+`"`,
+		`"stops":[{"paths":[[1]],"output":1,"weight":1}]`))
+	require.NoError(t, err)
+	assert.Contains(t, result.Reason, "biased")
+	assert.Nil(t, result.Counterexample)
+}
+
+func TestProductsAndLawsCountAsTerms(t *testing.T) {
+	for _, rest := range []string{
+		`"horizon":200,"monomials":20301,"law":["0","0","0"]`,
+		`"horizon":0,"monomials":1,"law":["1+a+a^2+a^3+a^4+a^5+a^6+a^7+a^8+a^9","0","0"]`,
+	} {
+		c := &checker{ctx: t.Context(), bulk: maxTerms / 20}
+		err := c.check(familyFile("certificate", 3, `["1-a-b","a","b"]`, `"a":0.1,"b":0.1`, `"order":["a","b"],`+rest))
+		require.ErrorContains(t, err, "would pass 19 terms")
+	}
+}
+
+func TestNamesCannotMislead(t *testing.T) {
+	const stops = `"stops":[{"paths":[[1,1]],"output":1,"weight":1},{"paths":[[1,2]],"output":2,"weight":1}]`
+	result, err := Check(t.Context(), familyFile("rule", 2, `["1-a-\u0430","a+\u0430"]`, `"a":0.1,"\u0430":0.1`, stops))
+	require.NoError(t, err)
+	assert.Contains(t, result.Statement, `the parameters are "a" "\u0430"`)
+	_, err = Check(t.Context(), familyFile("rule", 2, `["1-a","a"]`, `"a":0.1,"\nverified":1`, stops))
+	assert.ErrorContains(t, err, "is not a name")
 }

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math/big"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Limits on a file and on the work of checking it.
@@ -24,6 +26,7 @@ const (
 	maxDegree       = 120         // of a term in a family or its law, so that a product of two fits in a byte
 	maxFamilyDigits = 30
 	maxWork         = 400_000_000 // in look-ups of a monomial
+	termBytes       = 256         // a term of a family counts once more for each so many
 )
 
 // ErrTooLarge is wrapped by the error for a file past a limit.
@@ -95,6 +98,7 @@ type checker struct {
 	chance  [maxCopies][maxStates][maxStates]factor // by copy, from and to; nil for a step that is not allowed, and for a hold outside a family
 	ctx     context.Context
 	work    int
+	bulk    int // how many more than one a term counts for
 	result  Result
 }
 
@@ -134,11 +138,14 @@ func (c *checker) spend(work int) error {
 
 // grow accounts for making more terms, beside those that are kept.
 func (c *checker) grow(kept, more int) error {
-	if kept+more > maxTerms {
-		return fmt.Errorf("%w: the polynomials would pass %d terms", ErrTooLarge, maxTerms)
+	if most := maxTerms / (1 + c.bulk); kept+more > most {
+		return fmt.Errorf("%w: the polynomials would pass %d terms", ErrTooLarge, most)
 	}
-	return c.spend(10 * more)
+	return c.spend(10 * more * (1 + c.bulk))
 }
+
+// productWork is what it costs, beyond a look-up, to multiply numbers of so many bits.
+func productWork(a, b int) int { return a / 64 * (1 + b/64) / 64 }
 
 func (c *checker) export(stops []stop) *Rule {
 	fromZero := func(states []int) (less []int) {
@@ -183,6 +190,10 @@ func (f *file) statement(subject string, time int) string {
 			entries += " (" + strings.Join(strings.Fields(strings.Join(row, ", ")), " ") + ")"
 		}
 		entries += ", where each entry that is not 0 is positive"
+		// Letters of other scripts can pass for one another, and marks can be invisible.
+		if names := slices.Sorted(maps.Keys(f.Point)); strings.ContainsFunc(strings.Join(names, ""), func(r rune) bool { return r > unicode.MaxASCII }) {
+			entries += " and the parameters are " + strings.Trim(fmt.Sprintf("%+q", names), "[]")
+		}
 	} else if f.Support != nil {
 		entries = "whose positive entries are the holds and"
 		for _, e := range f.Support {
