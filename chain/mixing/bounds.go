@@ -90,5 +90,9 @@ func (p power) distance(pi []uint64) Distance {
 		}
 		least, most = max(least, low), max(most, high)
 	}
-	return Distance{p.t, big.NewRat(int64(least), 1<<fixedBits), big.NewRat(int64(most-least), 1<<fixedBits)}
+	d := Distance{Time: p.t, Value: big.NewRat(int64(least), 1<<fixedBits)}
+	if most > least {
+		d.Slack = big.NewRat(int64(most-least), 1<<fixedBits)
+	}
+	return d
 }

@@ -78,3 +78,21 @@ func TestRefusals(t *testing.T) {
 	_, err = weighted(t, []int64{1e15, 1}, []int64{1, 1e15}).Time(t.Context(), big.NewRat(1, 4))
 	assert.ErrorIs(t, err, ErrTooLarge)
 }
+
+func TestBoundsThatMeetAreExact(t *testing.T) {
+	table, err := weighted(t, []int64{1, 1}, []int64{1, 1}).bySquaring(t.Context(), big.NewRat(1, 4))
+	require.NoError(t, err)
+	assert.Zero(t, table[0].Value.Sign())
+	assert.Nil(t, table[0].Slack)
+}
+
+func TestALateTieIsRefusedWithoutStepping(t *testing.T) {
+	c, reports := weighted(t, []int64{1e7 - 1, 1}, []int64{1, 1e7 - 1}), 0
+	c.Progress = func(int64, int64, string) { reports++ }
+	_, _, err := c.byStepping(t.Context(), big.NewRat(1, 1e18), quickWork)
+	require.NoError(t, err)
+	quick := reports
+	_, err = c.Time(t.Context(), big.NewRat(1, 1e18))
+	require.ErrorIs(t, err, ErrTooLarge)
+	assert.Less(t, reports, 2*quick+100)
+}

@@ -46,8 +46,11 @@ func (c *Chain) Time(ctx context.Context, within *big.Rat) ([]Distance, error) {
 	}
 	bounded, err := c.bySquaring(ctx, within)
 	if errors.Is(err, errTie) {
-		if exact, done, err = c.byStepping(ctx, within, maxWork); done || err != nil {
-			return exact, err
+		// The bounds have shown that the answer is after this time, which may be too late already.
+		if after := bounded[max(0, len(bounded)-2)].Time; c.newWalk().affords(c.chain.N(), after, after, maxWork) {
+			if exact, done, err = c.byStepping(ctx, within, maxWork); done || err != nil {
+				return exact, err
+			}
 		}
 		return nil, job.Limit("the distance comes too close to %s for bounds of %d bits to tell, at a time too late for exact fractions", within.RatString(), fixedBits)
 	}
@@ -103,7 +106,7 @@ func (c *Chain) bySquaring(ctx context.Context, within *big.Rat) (table []Distan
 			above = d
 			return false
 		}
-		if below = d; new(big.Rat).Add(d.Value, d.Slack).Cmp(within) >= 0 {
+		if below = d; d.Slack != nil && new(big.Rat).Add(d.Value, d.Slack).Cmp(within) >= 0 {
 			err = cmp.Or(err, errTie)
 		}
 		return true
