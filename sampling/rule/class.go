@@ -57,17 +57,19 @@ func (r *Rule) fits(c *chain.Chain) error {
 	return r.balances(c)
 }
 
-// solve looks for the parameters that give c, by taking each in turn from an entry that
-// has become linear. That decides a family whose entries are all linear.
+// solve looks for the parameters that give c, by taking each in turn from a linear entry.
+// The other entries are left to balances: substituting in them could take any time.
 func (r *Rule) solve(c *chain.Chain) error {
-	var gaps []poly.Poly // each entry less the chain's
+	gaps := make([]poly.Poly, c.N()*c.N()) // each linear entry less the chain's
 	for i, row := range r.file.Family {
 		for j, text := range row {
 			entry, err := poly.Parse(context.Background(), text) // short, and multiplied out
 			if err != nil {
 				return fmt.Errorf("row %d, column %d of the rule's family: %w", i+1, j+1, err)
 			}
-			gaps = append(gaps, entry.Sub(poly.Rat(c.At(i, j))))
+			if entry.Degree() <= 1 {
+				gaps[i*c.N()+j] = entry.Sub(poly.Rat(c.At(i, j)))
+			}
 		}
 	}
 	for {

@@ -202,6 +202,10 @@ func TestChainsOfOtherClasses(t *testing.T) {
 		"family":[["1-a^2","a^2"],["a^2","1-a^2"]],"point":{"a":0.5},
 		"stops":[{"paths":[[1]],"output":1,"weight":0.5},{"paths":[[1]],"output":2,"weight":0.5}]}`
 	assert.NoError(t, read(t, squares).fits(chainOf(t, weights{{1, 1}, {1, 1}})), "a is irrational")
+	// Putting the first row into the second would make billions of terms.
+	steep := read(t, squares)
+	steep.file.Family = [][]string{{"1-a-b-c-d-e-f-g", "a+b+c+d+e+f+g"}, {"1-a^100", "a^100"}}
+	assert.NoError(t, steep.solve(chainOf(t, skewed2)))
 	for _, c := range []struct {
 		text string
 		weights
