@@ -53,6 +53,11 @@ func NewFamily(ctx context.Context, rows [][]poly.Poly, point map[string]*big.Ra
 	}
 	slices.Sort(f.parameters)
 	f.parameters = slices.Compact(f.parameters)
+	for _, name := range f.parameters {
+		if quoted := poly.Var(name).String(); quoted != name {
+			return nil, fmt.Errorf("a rule's file cannot hold the parameter %s: name it with a letter, and then letters, digits or _", quoted)
+		}
+	}
 	if err := support.validateSupport(); err != nil {
 		return nil, err
 	}
@@ -154,11 +159,12 @@ var ErrNoPoint = errors.New("no values of the parameters were found at which the
 func (f *Family) place(ctx context.Context, given map[string]*big.Rat) error {
 	f.point = map[string]*big.Rat{}
 	values := map[string]poly.Poly{}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
+	for _, spelt := range slices.Sorted(maps.Keys(given)) {
+		name := poly.Var(spelt).Vars()[0] // β is beta
 		if !slices.Contains(f.parameters, name) {
-			return fmt.Errorf("the point gives a value to %s, which is not among the family's parameters (%s)", name, words.List(f.parameters))
+			return fmt.Errorf("the point gives a value to %s, which is not among the family's parameters (%s)", spelt, words.List(f.parameters))
 		}
-		f.point[name], values[name] = new(big.Rat).Set(given[name]), poly.Rat(given[name])
+		f.point[name], values[name] = new(big.Rat).Set(given[spelt]), poly.Rat(given[spelt])
 	}
 	var open []poly.Poly
 	for i, row := range f.rows {
@@ -171,7 +177,7 @@ func (f *Family) place(ctx context.Context, given map[string]*big.Rat) error {
 			}
 		}
 	}
-	free := slices.DeleteFunc(slices.Clone(f.parameters), func(name string) bool { return given[name] != nil })
+	free := slices.DeleteFunc(slices.Clone(f.parameters), func(name string) bool { return f.point[name] != nil })
 	found, err := findPoint(ctx, open, free)
 	maps.Copy(f.point, found)
 	return err

@@ -142,6 +142,20 @@ func TestPoints(t *testing.T) {
 	}
 }
 
+func TestAPointMaySpellANameInGreek(t *testing.T) {
+	f, err := familyOf(t, "1-β,β;a,1-a", map[string]*big.Rat{"β": big.NewRat(1, 7)})
+	require.NoError(t, err)
+	assert.Equal(t, big.NewRat(1, 7), f.Point()["beta"])
+}
+
+func TestCellsEndAtTheProblem(t *testing.T) {
+	assert.Equal(t, []cell{{1, 1}, {1, 2}, {2, 1}, {2, 2}}, cellsUpTo(2, 2))
+	assert.Equal(t, []cell{{1, 0}, {2, 0}}, cellsUpTo(2, 0))
+	long := cellsUpTo(1, 200)
+	assert.Less(t, len(long), 40)
+	assert.Equal(t, cell{1, 200}, long[len(long)-1])
+}
+
 func TestInvalidFamilies(t *testing.T) {
 	for rows, want := range map[string]string{
 		"1":                     "from 2 to 12 states",
@@ -150,6 +164,7 @@ func TestInvalidFamilies(t *testing.T) {
 		"1,0,0;a,0,1-a;0,0,1":   "no way from state 1 to state 2",
 		"1-a,a;-a,1+a":          "holds no chain",
 		"1+a^2,-a^2;a,1-a":      ErrNoPoint.Error(),
+		"1-`x y`,`x y`;a,1-a":   "cannot hold the parameter `x y`",
 		"1-a^121,a^121;1/2,1/2": "degree 121",
 	} {
 		_, err := familyOf(t, rows, nil)

@@ -14,6 +14,21 @@ import (
 	"github.com/polycheck/polycheck/poly"
 )
 
+type cell struct{ copies, horizon int }
+
+// cellsUpTo lists the problems to try, the smallest first. Long horizons go up by a
+// sixth, since each system is made afresh and the next serves for those passed over.
+func cellsUpTo(copies, horizon int) (cells []cell) {
+	for c := 1; c <= copies; c++ {
+		for k := 1; k < horizon; k += max(1, k/6) {
+			cells = append(cells, cell{c, k})
+		}
+		cells = append(cells, cell{c, horizon})
+	}
+	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(a.copies*a.horizon, b.copies*b.horizon) })
+	return cells
+}
+
 // climb works up to the problem through fewer copies and shorter horizons.
 func (m *familyModel) climb(ctx context.Context, opt Options) (Answer, error) {
 	if pi := m.Family.FixedLaw(); pi != nil {
@@ -23,12 +38,10 @@ func (m *familyModel) climb(ctx context.Context, opt Options) (Answer, error) {
 		}
 		return m.possible(rule), nil
 	}
-	type cell struct{ copies, horizon int }
 	cells := []cell{{m.Copies, m.Horizon}}
-	for n := 0; n < m.Copies*m.Horizon-1 && !opt.direct; n++ {
-		cells = append(cells, cell{n/m.Horizon + 1, n%m.Horizon + 1})
+	if !opt.direct {
+		cells = cellsUpTo(m.Copies, m.Horizon)
 	}
-	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(a.copies*a.horizon, b.copies*b.horizon) })
 	var answer Answer
 	for _, at := range cells {
 		opt.Progress.Report(0, 0, fmt.Sprintf("M=%d, K=%d", at.copies, at.horizon))
