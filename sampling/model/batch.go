@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"runtime"
 	"sync/atomic"
@@ -27,6 +28,9 @@ type Batch struct {
 // Draw takes count samples on all cores; the k-th is that of the run with Index
 // k. If one fails there are none, since those that finish are not a fair selection.
 func (m *Model) Draw(ctx context.Context, run Run, count int) (*Batch, error) {
+	if count < 0 {
+		return nil, fmt.Errorf("the number of samples cannot be %d", count)
+	}
 	if most := min(MaxCount, MaxSites/(m.size*m.size)); count > most {
 		return nil, job.Limit("the limit at this size is %d samples, not %d", most, count)
 	}
@@ -79,7 +83,10 @@ func (b *Batch) Sample(k int) (g Grid, steps int) {
 // All yields the samples in order.
 func (b *Batch) All() iter.Seq2[Grid, int] {
 	return func(yield func(Grid, int) bool) {
-		for k := 0; k < len(b.steps) && yield(b.Sample(k)); k++ {
+		for k := range b.steps {
+			if !yield(b.Sample(k)) {
+				return
+			}
 		}
 	}
 }

@@ -107,3 +107,10 @@ func TestRecyclerRefusesWhatIsHopeless(t *testing.T) {
 	_, err = NewRecycler(2, [][2]int{{1, 1}}, big.NewRat(1, 1))
 	assert.ErrorContains(t, err, "does not join")
 }
+
+func TestANegativeCountIsRefused(t *testing.T) {
+	m, err := RecycledHardCore(2, big.NewRat(1, 1))
+	require.NoError(t, err)
+	_, err = m.Draw(t.Context(), Run{}, -1)
+	assert.ErrorContains(t, err, "cannot be -1")
+}

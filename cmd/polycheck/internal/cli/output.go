@@ -65,6 +65,9 @@ func (o *output) check(cmd *cobra.Command, args []string) (err error) {
 	old, err := os.Stat(o.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		if link, err := os.Readlink(o.path); err == nil {
+			return fmt.Errorf("it is a link to %s, which does not exist", link)
+		}
 		o.target = o.path
 		o.mode, err = probe(o.target)
 		return err

@@ -2,10 +2,13 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/sampling"
 )
 
@@ -42,6 +45,9 @@ row. watch and --as sequence read the log.`,
 		}
 		if c.IsRates() {
 			note(cmd, "the rates were uniformised, which keeps the stationary law; a row is one step of that chain")
+		}
+		if k := slices.IndexFunc(c.States(), tabular.IsMissing); k >= 0 {
+			note(cmd, fmt.Sprintf("--as sequence takes %s for a missing state: rename it to read this log that way", c.States()[k]))
 		}
 		// On a terminal the rows show progress, and in a pipe the next command does.
 		if out, err := os.Stdout.Stat(); err == nil && out.Mode().IsRegular() {
