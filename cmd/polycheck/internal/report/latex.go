@@ -66,6 +66,8 @@ func latexBlock(b Block, at place) string {
 		return `\formula{` + b.Math.latex() + "}{}"
 	case List:
 		return environment("itemize", `\raggedright`, joined(b, "\n", func(item Text) string { return `\item{} ` + latexText(item) }))
+	case Listing:
+		return b.latex()
 	case Table:
 		return latexTable(b)
 	case Box:

@@ -48,6 +48,8 @@ func (w plainWriter) block(b Block) string {
 		return w.display(b)
 	case List:
 		return joined(b, "\n", func(item Text) string { return w.nest("- ", "  ", Paragraph(item)) })
+	case Listing:
+		return b.plain(w.margin)
 	case Table:
 		return w.table(b)
 	case Box:

@@ -1,0 +1,98 @@
+package report
+
+// Symbols that lead to their definitions, and listings of code.
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/polycheck/polycheck/internal/words"
+)
+
+// Definitions are a list whose items are targets for links.
+type Definitions []Definition
+
+// A Definition says what some symbols mean.
+type Definition struct {
+	ID   string
+	Text Text
+}
+
+func (d Definitions) still() []Block {
+	var list List
+	for _, item := range d {
+		list = append(list, item.Text)
+	}
+	return []Block{list}
+}
+
+func (d Definitions) html(place) string {
+	return element(`ul class="terms"`, joined(d, "", func(item Definition) string {
+		return element("li"+attribute("id", item.ID), htmlText(item.Text))
+	}))
+}
+
+var letter = regexp.MustCompile(`<mi>(\pL)</mi>`)
+
+// Linked makes each letter of a formula, on the page, a link to the ID that targets
+// has for it. MathML has no links of its own, but a letter may hold HTML. Tab passes
+// them by, since there are thousands.
+func (m Math) Linked(targets map[string]string) Math {
+	m = slices.Clone(m)
+	for i := range m {
+		m[i].mathML = letter.ReplaceAllStringFunc(m[i].mathML, func(mi string) string {
+			name := mi[len("<mi>") : len(mi)-len("</mi>")]
+			if targets[name] == "" {
+				return mi
+			}
+			return element("mi", element("a"+attribute("href", "#"+targets[name])+` tabindex="-1"`, name))
+		})
+	}
+	return m
+}
+
+// Linked is [Math.Linked] for every formula of a text.
+func (t Text) Linked(targets map[string]string) Text {
+	t = slices.Clone(t)
+	for i := range t {
+		t[i].math = t[i].math.Linked(targets)
+	}
+	return t
+}
+
+// A Listing is code in a language that lets a line be broken at any space.
+type Listing string
+
+// lines breaks the lines that pass a width, and indents what they continue with.
+func (l Listing) lines(width int) []string {
+	var lines []string
+	for line := range strings.SplitSeq(string(l), "\n") {
+		if words.Width(line) > width {
+			indent := line[:len(line)-len(strings.TrimLeft(line, " "))]
+			line = indent + strings.ReplaceAll(words.Wrap("", strings.Join(strings.Fields(line), " "), 0, width-len(indent)-4), "\n", "\n    "+indent)
+		}
+		lines = append(lines, strings.Split(line, "\n")...)
+	}
+	return lines
+}
+
+func (l Listing) html(place) string {
+	return element(`pre class="listing"`, html.EscapeString(strings.Join(l.lines(lineWidth), "\n")))
+}
+
+// plain indents the code, which Markdown too reads as a listing.
+func (l Listing) plain(margin int) string {
+	return "    " + strings.Join(l.lines(lineWidth-margin-4), "\n    ")
+}
+
+func (l Listing) latex() string {
+	upright := strings.NewReplacer(" ", "~", "'", `\textquotesingle{}`, "`", `\textasciigrave{}`, "-", "-{}")
+	return `{\raggedright\ttfamily\footnotesize` + joined(l.lines(lineWidth), `\\*`+"\n", func(line string) string {
+		return `\mbox{` + upright.Replace(EscapeLaTeX(line)) + "}"
+	}) + `\par}`
+}
+
+func (Definitions) block() {}
+func (Listing) block()     {}
