@@ -113,8 +113,14 @@ func (w *workspace) inParts(work *meter, nanos float64, find partFunc) (*packed,
 	}
 	out := newPacked(w.a.layout, terms)
 	out.coefs.limbs = reserve(out.coefs.limbs, limbs)
+	// Copying is much of a sparse product's time, so that is shared too.
+	var copying sync.WaitGroup
 	for _, p := range parts {
-		out.pushTerms(p, 0, p.len(), 1)
+		end := *out
+		copying.Go(func() { end.pushTerms(p, 0, p.len(), 1) })
+		out.truncate(out.len() + p.len())
+		out.coefs.limbs = out.coefs.limbs[:len(out.coefs.limbs)+len(p.coefs.limbs)]
 	}
+	copying.Wait()
 	return out, nil
 }
