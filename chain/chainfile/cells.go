@@ -20,15 +20,6 @@ func allNumbers(rows []row, columns []int) bool {
 	return true
 }
 
-func isHollow(rows []row, columns []int) bool {
-	for i, r := range rows {
-		if r.cell(columns[i]) != "" {
-			return false
-		}
-	}
-	return true
-}
-
 func isWhole(cell string) bool {
 	return tabular.IsDigits(strings.TrimPrefix(tabular.StateName(cell), "-"))
 }
@@ -86,7 +77,7 @@ func roughSum(cells []string) float64 {
 	return sum
 }
 
-func isAbout(x, y float64) bool { return math.Abs(x-y) <= 0.025*math.Abs(y) }
+func isAbout(x, y float64) bool { return math.Abs(x-y) <= 0.025*math.Abs(y)+1e-12 }
 
 // isStochastic reports whether every row sums to about 1 or 100.
 func isStochastic(rows []row, columns []int) bool {

@@ -40,6 +40,7 @@ type dotGraph struct {
 	edges []dotEdge
 	seen  map[[3]string]int // the edge with these ends and this key
 	nodes map[string]attributes
+	style attributes // that a new node takes
 }
 
 type dotEdge struct {
@@ -118,9 +119,11 @@ func (d *dotGraph) statements(statements []ast.Stmt, s *scope, inherited attribu
 					return slices.ContainsFunc(statement.Attrs, func(a *ast.Attr) bool { return a.Key == old.Key })
 				})
 				s.defaults = append(s.defaults, statement.Attrs...)
+			} else if statement.Kind == ast.NodeKind {
+				d.style = d.style.with(statement.Attrs)
 			}
 		case *ast.NodeStmt:
-			name := unquote(statement.Node.ID)
+			name := d.node(statement.Node)
 			s.nodes, d.nodes[name] = append(s.nodes, name), d.nodes[name].with(statement.Attrs)
 		case *ast.Subgraph:
 			_, err = d.vertex(statement, s, defaults)
@@ -134,11 +137,20 @@ func (d *dotGraph) statements(statements []ast.Stmt, s *scope, inherited attribu
 	return d.ctx.Err()
 }
 
+// node gives a node's name and, at its first mention, the defaults.
+func (d *dotGraph) node(n *ast.Node) string {
+	name := unquote(n.ID)
+	if _, known := d.nodes[name]; !known {
+		d.nodes[name] = d.style
+	}
+	return name
+}
+
 // vertex reads a node or a subgraph within a scope, and returns its nodes.
 func (d *dotGraph) vertex(v ast.Vertex, s *scope, defaults attributes) (nodes []string, err error) {
 	switch v := v.(type) {
 	case *ast.Node:
-		nodes = []string{unquote(v.ID)}
+		nodes = []string{d.node(v)}
 	case *ast.Subgraph:
 		if s.named == nil {
 			s.named = map[string]*scope{}
@@ -147,8 +159,9 @@ func (d *dotGraph) vertex(v ast.Vertex, s *scope, defaults attributes) (nodes []
 		if name == "" || s.named[name] == nil {
 			s.named[name] = &scope{}
 		}
-		inner, seen := s.named[name], map[string]bool{}
+		inner, seen, style := s.named[name], map[string]bool{}, d.style
 		err = d.statements(v.Stmts, inner, defaults)
+		d.style = style
 		inner.nodes = slices.DeleteFunc(inner.nodes, func(node string) (repeated bool) {
 			repeated, seen[node] = seen[node], true
 			return repeated
@@ -216,11 +229,13 @@ func (d *dotGraph) drawn(nodes []string) ([]string, error) {
 			return nil, fmt.Errorf("an edge from %s ends at a node with no name", e.from)
 		}
 	}
-	hidden := func(name string) bool {
+	faint := func(name string) bool {
 		own := d.nodes[name]
 		label, labelled := own["label"]
-		return !entered[name] && (name == "" || strings.Contains(own["style"], "invis") || own["shape"] == "point" || labelled && label == "" && isAmong(own["shape"], "none plaintext plain"))
+		return name == "" || strings.Contains(own["style"], "invis") || own["shape"] == "point" || labelled && label == "" && isAmong(own["shape"], "none plaintext plain")
 	}
+	allFaint := every(nodes, faint)
+	hidden := func(name string) bool { return !entered[name] && faint(name) && !allFaint }
 	if d.edges = slices.DeleteFunc(d.edges, func(e dotEdge) bool { return hidden(e.from) }); len(d.edges) < before {
 		d.note("skipped %s, invisible or with an invisible end", words.Count(before-len(d.edges), "edge", "edges"))
 	}

@@ -13,19 +13,27 @@ import (
 	"github.com/polycheck/polycheck/internal/words"
 )
 
-// looksLikeEdges recognises a list with no header whose states are words.
+// looksLikeEdges recognises a list by its arrows, by a comment, or by states that are words.
 func (g *grid) looksLikeEdges() bool {
 	width, head := len(g.rows[0].cells), g.head()
-	if every(down(head, 1), isArrow) {
+	if header, _, _ := g.commentedHeader(); every(down(head, 1), isArrow) || header.cells != nil && (len(g.rows) != width || slices.ContainsFunc(header.cells, isWeight)) {
 		return true
 	}
 	if width != 2 && width != 3 || slices.ContainsFunc(g.rows, func(r row) bool { return len(r.cells) != width }) {
 		return false
 	}
-	from, to := down(g.rows, 0), down(g.rows, 1)
+	rows := g.rows
+	if width == 3 && len(rows) > 2 && isWord(rows[0].cells[2]) && !recurs(rows[0], rows[1:], 0, 1) { // it may be a header
+		rows, head = rows[1:], head[1:]
+	}
+	from, to, weights := down(rows, 0), down(rows, 1), down(head, 2)
 	isName := func(cell string) bool { return isWord(cell) && !isFormula(cell) }
-	return every(from[:len(head)], isName) && every(to[:len(head)], isName) && overlap(from, to) > 0 &&
-		(width == 3 && (len(g.rows) > 4 || every(down(head, 2), isNumber)) || width == 2 && len(g.rows) > 2)
+	if !every(from[:len(head)], isName) || !every(to[:len(head)], isName) {
+		return false
+	}
+	shared := overlap(from, to)
+	return shared > 0 && (width == 2 && len(rows) > 2 ||
+		width == 3 && (len(g.rows) > 4 || every(weights, isNumber) || shared > 1 && overlap(weights, slices.Concat(from, to)) == 0))
 }
 
 func isArrow(cell string) bool { return cell == "->" || cell == "→" }
@@ -124,7 +132,7 @@ func (r *reader) weightColumn(header row, rows []row, c edgeColumns, kind int) (
 		return use("Columns", names[c.from], strings.TrimSuffix(names[c.to]+","+weight, ","))
 	}
 	weight := -1
-	if k := slices.IndexFunc(others, func(j int) bool { return hasWord(names[j], weightWords) && !hasWord(names[j], changingWords) }); k >= 0 {
+	if k := slices.IndexFunc(others, func(j int) bool { return isWeight(names[j]) }); k >= 0 {
 		weight = others[k]
 		others = slices.Delete(others, k, k+1)
 	}
@@ -132,12 +140,12 @@ func (r *reader) weightColumn(header row, rows []row, c edgeColumns, kind int) (
 		name, cells := names[j], down(rows, j)
 		isIndex := hasWord(name, indexWords) && (tabular.Key(name) != "label" || !every(cells, isNumber)) || name == "" && j == 0
 		switch {
-		case hasWord(name, changingWords) || hasWord(name, "unit units per") && len(setOf(cells)) > 1 || !hasWord(name, labelWords) && saysTwoWay(cells):
+		case hasWord(name, changingWords) || hasWord(name, unitWords) && len(setOf(cells)) > 1 || !hasWord(name, labelWords) && saysTwoWay(cells):
 			return 0, r.errorAt(header.place(j), "%s may change what the edges mean; to ignore it, use %v", tabular.Quote(name), choice(header.cell(weight)))
 		case weight < 0 && !isIndex && !hasWord(name, labelWords):
 			return 0, r.errorAt(header.place(j), "is %s the weight? If so use %v; for no weights, %v", tabular.Quote(name), choice(name), choice(""))
 		case weight < 0 || hasWord(name, labelWords) || isIndex && distinct(cells):
-		case hasWord(name, weightWords):
+		case isWeight(name):
 			return 0, r.errorAt(header.place(j), "which is the weight? Use %v or %v", choice(names[weight]), choice(name))
 		default:
 			first := map[[2]string]row{}
@@ -172,8 +180,8 @@ func (r *reader) findEdges(g *grid) (c edgeColumns, rows []row, err error) {
 		c = *named
 	default:
 		c = edgeColumns{-1, 0, 1, 2}
-		if err = r.tidyBareEdges(g); err == nil && g.uncommentHeader() {
-			c = *g.edgeHeader()
+		if err = r.tidyBareEdges(g); err == nil {
+			c, err = r.obeyCommentedHeader(g, c)
 		}
 	}
 	if err != nil {
@@ -182,7 +190,7 @@ func (r *reader) findEdges(g *grid) (c edgeColumns, rows []row, err error) {
 	if c.header >= 0 {
 		return c, g.withoutRowNames(g.rows[c.header+1:], len(g.rows[c.header].cells)), r.skipTitles(g.rows[:c.header], g.rows[len(g.rows)-1])
 	}
-	if rows, err = r.belowHeadings(g.rows, c); err != nil || len(r.opt.Columns) > 0 {
+	if rows, err = r.belowHeadings(g, c); err != nil || len(r.opt.Columns) > 0 {
 		return c, rows, err
 	}
 	if i := slices.IndexFunc(rows, func(r row) bool { return len(r.cells) > 3 }); i >= 0 {
@@ -192,16 +200,29 @@ func (r *reader) findEdges(g *grid) (c edgeColumns, rows []row, err error) {
 	return c, rows, err
 }
 
-// uncommentHeader obeys a comment such as "# target source weight" above a bare list.
-func (g *grid) uncommentHeader() bool {
+// commentedHeader finds a comment such as "# target source weight" above a bare list.
+func (g *grid) commentedHeader() (header row, from, to int) {
 	for _, c := range g.comments {
+		if len(c.cells) == 1 {
+			c.cells = strings.Fields(c.cells[0])
+		}
 		c.cells = slices.DeleteFunc(mapped(c.cells, func(cell string) string { return strings.TrimLeft(cell, "#%/ ") }), isBlank)
-		if from, to, ok := findEnds(c.cells); ok && c.line < g.rows[0].line && len(c.cells) == len(g.rows[0].cells) && (from != 0 || to != 1) {
-			g.rows = slices.Insert(g.rows, 0, c)
-			return g.edgeHeader() != nil
+		if from, to, ok := findEnds(c.cells); ok && c.line < g.rows[0].line && len(c.cells) == len(g.rows[0].cells) && len(c.cells) < 4 {
+			return c, from, to
 		}
 	}
-	return false
+	return row{}, 0, 1
+}
+
+// obeyCommentedHeader puts the columns in its order, and refuses a third that it says is no weight.
+func (r *reader) obeyCommentedHeader(g *grid, c edgeColumns) (edgeColumns, error) {
+	header, from, to := g.commentedHeader()
+	c.from, c.to, c.weight = from, to, 3-from-to
+	if name := header.cell(c.weight); !isWeight(name) && hasWord(name, changingWords+" "+errorWords+" id time timestamp ts unixts date year distance length cost") {
+		ends := fmt.Sprint(from+1, ",", to+1)
+		return c, fmt.Errorf("line %d: %w", header.line, job.Advise("is %s the weight? If so use %v; for no weights, %v", tabular.Quote(name), use("Columns", ends, strconv.Itoa(c.weight+1)), use("Columns", ends)))
+	}
+	return c, nil
 }
 
 // withoutRowNames removes the first column of R's write.table, whose header is a cell short.
@@ -267,15 +288,15 @@ func isSpacedFormula(cells []string) bool {
 
 // belowHeadings skips the titles of a list, and a header whose names are not known
 // to us, if the options say which way its edges run. Such rows name no state.
-func (r *reader) belowHeadings(rows []row, c edgeColumns) ([]row, error) {
-	last, n := rows[len(rows)-1], 0
+func (r *reader) belowHeadings(g *grid, c edgeColumns) ([]row, error) {
+	rows, last, n := g.rows, g.rows[len(g.rows)-1], 0
 	for ; n < min(len(rows)-1, maxTitle) && r.opt.Header != "no"; n++ {
 		first, weight := rows[n], rows[n].cell(c.weight)
 		if r.opt.Header != "yes" && (!isWord(first.filled()[0]) || isNumber(first.cell(c.to)) && len(first.cells) > 2 || isNumber(weight) ||
 			notFinite().MatchString(weight) || recurs(first, rows[n+1:], c.from, c.to)) {
 			break
 		}
-		if from, to, named := findEnds(first.cells); (len(first.filled()) != len(last.filled()) || rows[n+1].afterGap && r.opt.Header == "") && (!named || from < to || len(first.cells) > 3) {
+		if from, to, named := findEnds(first.cells); (len(first.filled()) != len(last.filled()) || g.isProse(first)) && (!named || from < to || len(first.cells) > 3) {
 			continue
 		}
 		isHeader := r.opt.Header == "yes" || isNumber(last.cell(c.from)) || isNumber(last.cell(c.weight)) && !strings.ContainsAny(weight, "0123456789*+")

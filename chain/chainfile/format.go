@@ -39,7 +39,10 @@ var openings = []struct {
 	{"mtx", "%", tabular.Regexp(`(?i)\A%%?MatrixMarket\s`)},
 	{"tra", "#dcmDCM", tabular.Regexp(`(?i)\A(# *Transitions *\([A-Z]+\)|dtmc|ctmc|mdp)\s*\n\s*\d+ +\d`)},
 	{"dot", "/#sdgSDG", tabular.Regexp(`(?is)\A(\s|//[^\n]*\n|#[^\n]*\n|/\*.*?\*/)*(strict\s+)?(di)?graph(\s+("[^"]*"|[^\s{]+))?\s*\{`)},
+	{"edges", "#%", tabular.Regexp(`\A(% a?sym (\w*weighted|positive|\w*signed)\b|(#.*\n)*# Nodes: \d+ Edges: \d)`)}, // KONECT and SNAP
 	{"json", "[{", tabular.Regexp(`\A(\[\s*)?\{\s*"`)},
+	{"a bipartite graph of KONECT's", "%", tabular.Regexp(`\A% bip `)},
+	{"a sparse matrix of Octave's", "#", tabular.Regexp(`\A(#.*\n)*# type: sparse `)},
 	{"Storm's DRN", "/@", tabular.Regexp(`\A(//.*\n\s*)*@type:`)},
 	{"a model in PRISM's language", "/dcmp", tabular.Regexp(`\A(//.*\n\s*)*(dtmc|ctmc|mdp|probabilistic)\s(?s:.*)\b(module|const|formula)\b`)},
 	{"XML, as GraphML and GEXF are", "<", tabular.Regexp(`\A<(\?xml|graphml|gexf)\b`)},
@@ -85,6 +88,8 @@ func (r *reader) text(data []byte) error {
 		return errors.New("the file is empty")
 	case format != "" && formatOf(format) == "":
 		return fmt.Errorf("this is %s, which is not read: export a list of edges, a table, Matrix Market, DOT or an explicit .tra file", format)
+	case format == "" && strings.HasSuffix(r.opt.Name, "adjlist"):
+		return errors.New("adjacency lists are not read: export a list of edges")
 	case r.opt.Sheet != "":
 		return job.Advise("%v is for xlsx workbooks, and this is text", use("Sheet"))
 	case specified && r.opt.As == Sequence:
@@ -172,7 +177,7 @@ func (r *reader) grid(g *grid, isEdgeList bool) error {
 	r.numbers.pointIsSuspect = g.style == byLine && (g.separator == ';' || r.opt.As == Counts)
 	switch {
 	case len(g.rows) == 0:
-		return errors.New("the file has no entries")
+		return errors.New("the file has no entries outside its comments")
 	case r.opt.As == Sequence:
 		return r.sequences(g)
 	case isEdgeList || len(r.opt.Columns) > 0 || g.edgeHeader() != nil:

@@ -115,6 +115,14 @@ func cellsOf(rows []row, columns []int) iter.Seq[string] {
 	}
 }
 
+func upTo(first, end int) []int {
+	columns := make([]int, 0, end-first)
+	for j := first; j < end; j++ {
+		columns = append(columns, j)
+	}
+	return columns
+}
+
 // down returns one column.
 func down(rows []row, j int) []string {
 	cells := make([]string, len(rows))

@@ -15,10 +15,12 @@ const (
 	fromWords   = "from source src origin orig current start prev previous before old initial today lag lagged"
 	toWords     = "to target tgt dst dest destination next end after new final tomorrow lead"
 	weightWords = "weight weights w probability probabilities prob proba p pr rate rates intensity count counts cnt n " +
-		"freq frequency value percent percentage transitionprobability transitionrate"
+		"freq frequency value percent percentage proportion share transitionprobability transitionrate"
 	// These mark a column that changes what the weights, or the directions, mean.
 	changingWords = "reverse rev reversible back backward bidirectional oneway direction dir directed undirected " +
 		"multiplicity sign log cum cumulative inverse"
+	unitWords   = "unit units per"
+	errorWords  = "se sd std stderr err error var variance ci lower upper min max"
 	twoWayWords = "both two bidirectional undirected reversible mutual symmetric"
 	// These mark a column that tells apart the edges of one chain, and no more.
 	labelWords = "key action reaction comment comments note notes remark"
@@ -41,6 +43,11 @@ func isAmong(word, list string) bool {
 
 func hasWord(name, list string) bool {
 	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return isAmong(word, list) })
+}
+
+// isWeight reports whether a name is that of a weight, and not of its error or its reverse.
+func isWeight(name string) bool {
+	return hasWord(name, weightWords) && !hasWord(name, changingWords+" "+errorWords) && tabular.Key(name) != "pvalue"
 }
 
 // A role is the end of an edge that a name stands for.
@@ -79,7 +86,7 @@ type edgeColumns struct{ header, from, to, weight int }
 
 // findEnds returns the columns that a header names as origin and destination.
 func findEnds(names []string) (from, to int, ok bool) {
-	if len(names) > 100 || slices.ContainsFunc(names, isNumber) {
+	if len(names) > 100 || slices.ContainsFunc(names, func(name string) bool { return isNumber(name) && name != "0" }) { // pandas heads a Series 0
 		return 0, 0, false
 	}
 	roles, rests := make([]role, len(names)), make([]string, len(names))
@@ -106,7 +113,7 @@ func findEnds(names []string) (from, to int, ok bool) {
 		from = other(to)
 	case to < 0 && from >= 0 && !slices.Contains(roles, destinations):
 		to = other(from)
-	case !slices.Contains(roles, origins) && !slices.Contains(roles, destinations):
+	case from < 0 && to < 0:
 		from = only(func(j int) bool { // Var1 and Var2, with no Var3
 			m := orderedPair().FindStringSubmatch(tabular.Key(names[j]) + " " + tabular.Key(row{cells: names}.cell(j+1)))
 			return m != nil && m[1] == m[3] && (m[2] != m[4] || m[2] == "") && len(tabular.Find(names, m[1]+"3")) == 0
@@ -124,7 +131,7 @@ func (g *grid) edgeHeader() *edgeColumns {
 			continue
 		}
 		// In a sentence, or as the states of a table, these words head nothing.
-		below, weighed := g.rows[min(i+1, len(g.rows)-1):], slices.ContainsFunc(r.cells, func(name string) bool { return hasWord(name, weightWords) })
+		below, weighed := g.rows[min(i+1, len(g.rows)-1):], len(r.cells) > 2 && slices.ContainsFunc(r.cells, isWeight) && !isWeight(r.cells[from])
 		isTitle := g.separator == ' ' && len(r.cells) != len(below[0].cells) && (len(r.cells)+1 != len(below[0].cells) || !isWhole(below[0].cells[0]))
 		certain := hasWord(r.cells[from], "from source src origin orig") && hasWord(r.cells[to], "to target tgt dst dest destination")
 		isSquare := len(below) == len(r.filled()) && allNumbers(below, upTo(0, len(r.cells)))
@@ -149,12 +156,14 @@ func recurs(first row, below []row, columns ...int) bool {
 
 // rowsAreDestinations returns the heading by which a table says so, or "". A lone
 // "to" in the corner may be about the columns, so it counts only if nothing else can tell.
-func (t *table) rowsAreDestinations(g *grid, titles []row, sumsCanTell bool) string {
+func (t *table) rowsAreDestinations(g *grid, titles, remarks []row, sumsCanTell bool) string {
 	all := func(labels []string, r role) bool {
 		return len(labels) > 1 && every(labels, func(label string) bool { return prefixRole(label) == r })
 	}
 	corner := slices.DeleteFunc(wordsOf(t.rowsAre), func(word string) bool { return !isAmong(word, fromWords+" "+toWords) })
 	switch {
+	case hasWord(t.columnsAre, fromWords) && !hasWord(t.rowsAre, fromWords):
+		return t.columnsAre
 	case all(t.top, origins):
 		return t.top[0]
 	case all(t.side, destinations):
@@ -164,13 +173,12 @@ func (t *table) rowsAreDestinations(g *grid, titles []row, sumsCanTell bool) str
 	}
 	for _, title := range titles { // a word or two over the columns
 		if cells := title.filled(); len(cells) == 1 && len(wordsOf(cells[0])) < 3 {
-			if r, _ := roleOf(cells[0]); r == origins && (slices.Index(title.cells, cells[0]) >= max(1, t.columns[0]) || t.spaced && t.rowsAre != "" && len(corner) == 0) {
+			if r, _ := roleOf(cells[0]); r == origins && (slices.Index(title.cells, cells[0]) >= max(1, t.sideColumn+1) || g.separator == ' ' && t.rowsAre != "" && len(corner) == 0) {
 				return cells[0]
 			}
 		}
 	}
-	below := slices.IndexFunc(g.rows, func(r row) bool { return r.line == t.rows[len(t.rows)-1].line }) + 1
-	for _, prose := range slices.Concat(titles, g.comments, g.rows[below:]) {
+	for _, prose := range slices.Concat(titles, g.comments, remarks) {
 		if text := strings.Join(prose.filled(), " "); saysTransposed().MatchString(text) {
 			return text
 		}
@@ -178,7 +186,7 @@ func (t *table) rowsAreDestinations(g *grid, titles []row, sumsCanTell bool) str
 	return ""
 }
 
-var saysTransposed = tabular.Regexp(`(?i)\bcol(umn)?s?( ?[:=]| are| is) ?(the )?\W?(origin|from|source|current)|\brows?( ?[:=]| are| is) ?(the )?\W?(destination|target|next|to\b)`)
+var saysTransposed = tabular.Regexp(`(?i)\(by cols\)|\bcol(umn)?s?( ?[:=]| are| is) ?(the )?\W?(origin|from|source|current)|\brows?( ?[:=]| are| is) ?(the )?\W?(destination|target|next|to\b)`)
 
 var prefix = tabular.Regexp(`(?i)^(from|to)[ _.:]+(.+)`)
 

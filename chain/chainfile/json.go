@@ -52,7 +52,7 @@ func (r *reader) json(text string) error {
 		err = r.grid(g, nodes > 0)
 	}
 	if err == nil && nodes > 0 && len(r.index) > nodes {
-		return errors.New("an edge has an end that is not the id of a node")
+		return errors.New("an edge has an end that is not the id of a node or a state")
 	}
 	return err
 }
@@ -138,11 +138,19 @@ func (n node) list(names string) []string {
 }
 
 var (
-	continuous = tabular.Regexp(`=(ctmc|continuous|continuoustime)$|^(continuous\w*|rates)=true$`)
+	continuous = tabular.Regexp(`=(ctmc|continuous|continuoustime)$|^readas=rates$|^(continuous\w*|rates)=true$`)
 	byColumns  = tabular.Regexp(`^byrows?=false$|^(transposed?|bycol\w*|col\w*stochastic)=true$|=(by)?col(umn)?s?(stochastic|major|wise)?$`)
 )
 
 var errJSONShape = errors.New(`expected an array of rows, an array of edges, {"states": […], "matrix": [[…]]}, or {"from": {"to": weight}}`)
+
+// isByColumns recognises a list of edges given as {"from": […], "to": […]}, or as pandas' objects in their place.
+func (n node) isByColumns() bool {
+	from, _, ok := findEnds(n.keys)
+	return ok && overlap(n.items[from].keys, n.keys) == 0 && !slices.ContainsFunc(n.items, func(column node) bool {
+		return !column.holds(0) || len(column.items) != len(n.items[0].items) || !slices.Equal(column.keys, n.items[0].keys)
+	}) && (hasWord(n.keys[from], "from source src origin") || n.items[from].kind == '{' && !every(n.items[from].cells(), isNumber))
+}
 
 // jsonRows lays a document out as the table that says the same.
 func (r *reader) jsonRows(n node) ([]row, error) {
@@ -159,11 +167,20 @@ func (r *reader) jsonRows(n node) ([]row, error) {
 		return records(n.items)
 	case n.kind != '{':
 		return nil, errJSONShape
+	case n.isByColumns():
+		rows = []row{{cells: n.keys}}
+		for i := range n.items[0].items {
+			rows = append(rows, row{line: int32(i + 1)})
+			for _, column := range n.items {
+				rows[i+1].cells = append(rows[i+1].cells, column.items[i].cell())
+			}
+		}
+		return rows, nil
 	case n.holds('{') && !slices.ContainsFunc(n.items, func(item node) bool { return len(item.items) > 0 && !item.holds(0) }):
 		return r.nestedObjects(n)
 	}
 	tables := slices.DeleteFunc(upTo(0, len(n.items)), func(k int) bool {
-		return n.items[k].kind == 0 || !n.items[k].holds('[') && !n.items[k].holds('{') || n.keys[k] == "nodes" || n.keys[k] == "graph" && slices.Contains(n.keys, "nodes")
+		return n.items[k].kind == 0 || !n.items[k].holds('[') && !n.items[k].holds('{') || isAmong(n.keys[k], "nodes schema") || n.keys[k] == "graph" && slices.Contains(n.keys, "nodes")
 	})
 	if len(tables) == 0 {
 		return nil, errJSONShape
@@ -179,11 +196,17 @@ func (r *reader) jsonRows(n node) ([]row, error) {
 			r.opt.Undirected = true
 		case continuous().MatchString(says):
 			r.file.declared = Rates
+		case item.kind == 0 && item.text != "1" && hasWord(n.keys[k], "scale factor multiplier denominator divisor"):
+			return nil, fmt.Errorf("%q may change the entries: multiply it in, or delete it", n.keys[k])
 		case byColumns().MatchString(says) && !r.opt.Transpose:
 			return nil, job.Advise("%q says that the columns are the origins: use %v", n.keys[k], useTranspose)
 		}
 	}
 	table, areEdges := n.items[tables[0]], len(tabular.Find(n.keys[tables[0]:tables[0]+1], "edges links")) > 0
+	top := n.list("states labels names columns cols colnames to nodes")
+	if table.holds('[') && len(table.items[0].items) == 3 && r.opt.As != Sequence { // from, to and a weight
+		areEdges = areEdges || every(table.items[0].cells()[:2], func(end string) bool { return isWord(end) && slices.Contains(top, end) })
+	}
 	if areEdges || !table.holds('[') {
 		if err := r.jsonNodes(n); err != nil {
 			return nil, err
@@ -197,7 +220,7 @@ func (r *reader) jsonRows(n node) ([]row, error) {
 		header := []string{"from", "to", "weight"}
 		return slices.Insert(rows, 0, row{cells: header}), nil
 	}
-	return withLabels(rows, n.list("states labels names columns nodes"), n.list("index"))
+	return withLabels(rows, top, n.list("index rows rownames from"))
 }
 
 // jsonNodes adds the states of a node-link document, some of which may have no edges.

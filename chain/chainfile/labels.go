@@ -82,6 +82,9 @@ func (r *reader) checkLabels(labels []string, at func(int) place) error {
 		if label == "" {
 			return r.errorAt(at(k), "the label is blank")
 		}
+		if isAmong(label, "<NA> NaN nan (blank)") { // NA may be North America
+			return r.errorAt(at(k), "%s marks a missing state: delete its row and column, or rename it", label)
+		}
 		if earlier, repeated := first[label]; repeated {
 			return r.errorAt(at(k), "the label %s is repeated from %s", tabular.Quote(label), r.file.style.place(at(earlier)))
 		}
@@ -140,7 +143,7 @@ func rName(label string) string {
 
 // isAutomatic recognises what R, MATLAB and Excel call rows and columns that have no names.
 func isAutomatic(labels []string) bool {
-	return labels != nil && slices.ContainsFunc([]string{"V#", "X#", "[,#]", "[#,]", "Var#", "Row#", "Column#", "Column #"}, func(pattern string) bool {
+	return labels != nil && slices.ContainsFunc([]string{"V#", "X#", "[,#]", "[#,]", "Var#", "Row#", "r#", "c#", "Column#", "Column #"}, func(pattern string) bool {
 		for k, label := range labels {
 			if label != strings.Replace(pattern, "#", strconv.Itoa(k+1), 1) {
 				return false

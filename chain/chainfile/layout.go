@@ -1,261 +1,201 @@
 package chainfile
 
-// Labels can be numbers and entries can be words, so no cell says by itself
-// whether it is a label. The evidence, strongest first, is that the first row
-// and the first column name the same things; that the corner is blank or is a
-// heading; that the shape is one longer than it is wide; and that words border
-// a block of numbers.
+// A table is laid out once, and is then square or refused: no other layout is
+// tried, since one that fits a damaged table gives another chain. Labels can be
+// numbers and entries can be words, so only a whole border tells which it is. It
+// is labels if the other border repeats it, if it is words beside numbers, or if
+// it counts and the table is one too long without it.
 
 import (
 	"cmp"
-	"errors"
 	"slices"
+	"strings"
 
-	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
-	"github.com/polycheck/polycheck/internal/words"
 )
 
 // A table is a grid divided into labels and entries.
 type table struct {
 	rows       []row // of entries
 	columns    []int // of entries
-	header     row
+	header     row   // the first row, even if it is entries
 	sideColumn int
 	top, side  []string // the labels of the columns and of the rows, or nil
-	certain    bool     // the header repeats the rows' labels, so it is no title
-	problem    error    // why the corner is ambiguous
+	shared     int      // how many labels are on both sides
 	rowsAre    string   // the heading of the rows' labels
-	spaced     bool     // spaces separate the cells
-	notes      []string
+	columnsAre string   // and of the columns', if that is apart
+	text       []int    // columns of remarks
 }
 
-// layOut finds the labels, supposing that the table starts at the first row.
+// layOut finds the labels of a table that starts at the first row.
 func (r *reader) layOut(rows []row) *table {
-	t := &table{header: rows[0]}
-	rows = t.withoutDecoration(rows)
-	columns := filledColumns(rows)
-	if first := rows[0]; len(rows) > 1 && columns[len(columns)-1] == len(first.cells) && !slices.Contains(first.cells, "") {
-		// R and pandas print no corner, which leaves the header a cell short.
-		first.cells, first.shift = slices.Concat([]string{""}, first.cells), first.shift-1
-		if short := *t; r.labelBoth(&short, slices.Concat([]row{first}, rows[1:]), columns) {
-			return &short
+	header, columns := rows[0], filledColumns(rows)
+	left, end := columns[0], columns[len(columns)-1]+1
+	if len(header.cells) == end-1 && !slices.Contains(header.cells, "") { // R and pandas print no corner
+		if t := r.withBothBorders(row{cells: slices.Concat([]string{""}, header.cells), line: header.line, shift: header.shift - 1}, rows[1:], columns); t != nil {
+			return t
 		}
 	}
-	if arranged := t.withLabelsFirst(rows, columns); arranged != nil && r.labelBoth(t, rows, arranged) || r.labelBoth(t, rows, columns) {
+	if t := r.withBothBorders(header, rows[1:], columns); t != nil {
 		return t
 	}
-	first, side := across(rows[0], columns), down(rows, columns[0])
-	longer := len(rows) - len(columns)
-	wider := longer == -1 || columns[len(columns)-1]-columns[0] == len(rows) // counting blank columns
+	t := &table{header: header, rows: rows}
+	top, side := across(header, columns), down(rows, left)
+	taller, wider := len(rows) == len(columns)+1, len(rows) == len(columns)-1 || len(rows) == end-left-1
 	switch {
-	case areLabels(first, longer == 1, rows[1:], columns),
-		longer == 1 && isNumericHeader(first, rows[1:], columns):
-		t.top, t.rows, t.columns = first, rows[1:], columns
-		if isNumber(first[0]) {
-			t.notes = append(t.notes, "read the first row of numbers as labels, since there is one row more than columns")
-			if len(rows[0].cells) == 3 && slices.Equal(first, []string{"0", "1"}) {
-				t.problem = errors.New("the row 0, 1 may be labels, or entries before a blank column: write the zeros, or remove the last separators")
-			} else if r.opt.Format != "table" && couldBeEdges(rows, columns) {
-				t.problem = job.Advise("this may be a table under a row of labels, or a list of edges: use %v or %v", use("Format", "table"), use("Format", "edges"))
-			}
-		}
-	case areLabels(side, wider, rows, columns[1:]),
-		wider && isRowNumbers(side, rows, columns[1:]):
-		t.side, t.sideColumn, t.rows = side, columns[0], rows
-		t.columns = upTo(columns[0]+1, columns[len(columns)-1]+1)
-		if columns[0] == 0 && len(t.columns) < len(rows) && len(rows[0].cells) == len(rows)+1 {
-			t.columns = upTo(1, len(rows)+1)
-		}
-	default:
-		t.rows, t.columns = rows, upTo(columns[0], columns[len(columns)-1]+1)
-		// Blank columns at the edges are zeros if the separators make a square.
-		// On a sheet they may as well be a margin.
-		if len(t.columns) < len(rows) && len(rows[0].cells) == len(rows) && r.file.style != byCell {
-			t.columns = upTo(0, max(len(rows), columns[len(columns)-1]+1))
-		}
+	case areNames(top, taller, rows[1:], columns), taller && isNumericHeader(top, rows[1:], columns):
+		t.top, t.rows, t.columns = top, rows[1:], columns
+		return t
+	case areNames(side, wider, rows, columns[1:]), wider && isRowNumbers(side, rows, columns[1:]):
+		t.side, t.sideColumn = side, left
+		left++
 	}
+	// Blank columns at the edges are zeros if the separators make a square. On a sheet they may be a margin.
+	if first := min(len(t.side), 1); end-left < len(rows) && len(header.cells) == first+len(rows) && (t.side == nil && r.file.style != byCell || t.side != nil && left == 1) {
+		left, end = first, max(end, len(header.cells))
+	}
+	t.columns = upTo(left, end)
 	return t
 }
 
-// withoutDecoration removes totals, and the word "from" or "to" beside or above the rows' labels.
-func (t *table) withoutDecoration(rows []row) []row {
-	if len(rows) < 3 {
-		return rows
-	}
-	rows = slices.Clone(rows)
-	if len(rows[1].filled()) == 1 && isWord(rows[1].cell(0)) && len(rows[0].cells) == len(rows)-1 && allNumbers(rows[2:], upTo(1, len(rows)-1)) &&
-		overlap(rows[0].cells[1:], down(rows[2:], 0)) == len(rows)-2 &&
-		!slices.Contains(rows[0].cells, rows[1].cell(0)) {
-		t.rowsAre = rows[1].cell(0)
-		rows = slices.Delete(rows, 1, 2) // pandas prints the name of the index on a line of its own
-	}
-	columns := filledColumns(rows)
-	if beside := slices.Compact(slices.DeleteFunc(down(rows, columns[0]), isBlank)); len(columns) > 2 && len(beside) == 1 &&
-		hasWord(beside[0], fromWords+" "+toWords) && rows[0].cell(columns[1]) == "" {
-		t.rowsAre = beside[0]
-		for i := range rows {
-			if rows[i].cell(columns[0]) != "" && len(rows[i].filled()) > 1 {
-				rows[i].cells = slices.Clone(rows[i].cells)
-				rows[i].cells[columns[0]] = ""
-			}
-		}
-	}
-	return t.withoutLoneTotals(rows)
-}
-
-// couldBeEdges reports whether a table of two or three columns starts each row
-// with a different pair of small whole numbers, as the edges of a triangle do.
-func couldBeEdges(rows []row, columns []int) bool {
-	if len(columns) != 2 && len(columns) != 3 {
-		return false
-	}
-	isState := func(cell string) bool { return len(cell) == 1 && cell[0] >= '0' && int(cell[0]-'0') <= len(rows)+1 }
-	var pairs []string
-	for _, r := range rows {
-		ends := across(r, columns[:2])
-		if pairs = append(pairs, ends[0]+" "+ends[1]); !every(ends, isState) || ends[0] == ends[1] {
-			return false
-		}
-	}
-	return distinct(pairs)
-}
-
-// areLabels judges one border of a table, given whether the rest is square.
-func areLabels(border []string, square bool, rows []row, columns []int) bool {
+// areNames reports whether a table's one border is words, and no row or column of formulas.
+func areNames(border []string, restIsSquare bool, rows []row, columns []int) bool {
 	if !every(border, isWord) || every(border, tabular.IsMissing) {
 		return false
 	}
-	numeric, formulas := allNumbers(rows, columns), slices.ContainsFunc(border, isFormula)
-	return square && (numeric || !formulas) || numeric && !formulas
-}
-
-func upTo(first, end int) []int {
-	columns := make([]int, 0, end-first)
-	for j := first; j < end; j++ {
-		columns = append(columns, j)
+	if slices.ContainsFunc(border, isFormula) {
+		return restIsSquare && allNumbers(rows, columns)
 	}
-	return columns
-}
-
-// withLabelsFirst arranges the columns of a data frame in which the header
-// names a square of numbers, one other column names the rows, and any others
-// are text. It returns nil for any other table, and for one that needs nothing.
-func (t *table) withLabelsFirst(rows []row, columns []int) []int {
-	if len(rows) < 3 || len(columns) < len(rows) || len(columns) > len(rows)+maxTitle {
-		return nil
-	}
-	var numeric, text []int
-	for _, j := range columns {
-		has := func(test func(string) bool) bool {
-			return slices.ContainsFunc(rows[1:], func(r row) bool { return test(r.cell(j)) })
-		}
-		if !has(isNumber) && has(isWord) {
-			text = append(text, j)
-		} else {
-			numeric = append(numeric, j)
-		}
-	}
-	if len(numeric) != len(rows)-1 || len(text) == 1 && text[0] == columns[0] {
-		return nil
-	}
-	for k, j := range text {
-		if overlap(across(rows[0], numeric), down(rows[1:], j)) == len(numeric) {
-			if others := slices.Delete(text, k, k+1); len(others) > 0 {
-				t.notes = append(t.notes, "skipped the text under "+words.List(across(rows[0], others)))
-			}
-			return slices.Concat([]int{j}, numeric)
-		}
-	}
-	return nil
+	return restIsSquare || allNumbers(rows, columns)
 }
 
 const cornerNames = "state states from fromto fromstate tofrom to name names label labels index id row rownames " +
 	"unnamed0 origin source current rating"
 
-// labelBoth reads the first row and column as labels, if they are.
-func (r *reader) labelBoth(t *table, rows []row, columns []int) bool {
-	if len(rows) < 2 || len(columns) < 2 {
-		return false
+// withBothBorders reads the header and one column as labels, or returns nil if they are entries.
+func (r *reader) withBothBorders(header row, body []row, columns []int) *table {
+	if len(body) == 0 || len(columns) < 2 {
+		return nil
 	}
-	corner, body, inner := rows[0].cell(columns[0]), rows[1:], columns[1:]
-	top, side := across(rows[0], inner), down(body, columns[0])
-	if isNumber(corner) || every(top, isBlank) || every(side, isBlank) {
-		return false
+	t := &table{header: header, rows: body}
+	t.labelBy(columns[0], columns)
+	if name := t.side[0]; t.shared == len(body)-1 && t.shared > 1 && isWord(name) && len(body[0].filled()) == 1 && !slices.Contains(t.top, name) {
+		t.rowsAre, t.columnsAre, t.rows, t.side = name, header.cell(columns[0]), body[1:], t.side[1:] // pandas gives the name of the index a line
 	}
-	shared := overlap(top, side)
-	repeats := 2*shared >= min(len(top), len(side))
-	complete := !slices.Contains(top, "") && !slices.Contains(side, "")
-	heading := corner == "" || len(tabular.Find([]string{corner}, cornerNames)) > 0 || r.variables(corner) == nil && !notFinite().MatchString(corner)
-	hollow := corner == "" && len(body) == len(inner) && isHollow(body, inner)
-	words := slices.ContainsFunc(top, isWord) || slices.ContainsFunc(side, isWord)
-
-	var labelled bool
-	switch {
-	case !words && corner == "":
-		labelled = complete && len(top) > 1 && distinct(top) && distinct(side) && !isStochastic(rows, columns) &&
-			(shared == len(top) || every(top, isWhole) && every(side, isWhole)) || slices.Equal(top, []string{"0"}) && slices.Equal(top, side)
-	case !words:
-		labelled = !isFormula(corner) && complete && distinct(top) && repeats && len(top) > 1 || heading && (repeats || every(top, isWhole))
-	case !heading && r.sharesVariable(corner, rows, columns):
-		labelled = false // a symmetric matrix of formulas
-	case allNumbers(body, inner):
-		named := !slices.ContainsFunc(side, isNumber) || heading && every(side, isWhole) && distinct(side) || isRowNumbers(side, body, inner)
-		// With no label in common, the first row may be a state's own, or the first column entries.
-		plausible := len(body) == len(inner) || corner == "" && len(top) > 1 ||
-			every(top, isWord) && every(side, isWord)
-		labelled = repeats && (heading || every(side, isWord) || shared > 1 && distinct(top)) ||
-			named && plausible && (heading && !hollow || complete && (every(top, isWord) || isCounting(top)))
-	default:
-		labelled = repeats && (complete && distinct(top) || heading && !hollow) || heading && complete && !hollow
+	if frame := t.asDataFrame(columns); frame != nil {
+		return frame
 	}
-	if !labelled || len(top) == 1 && len(side) == 1 && !repeats {
-		return false
-	}
-	t.header, t.rows, t.columns, t.sideColumn, t.top, t.side = rows[0], body, inner, columns[0], top, side
+	corner, both := header.cell(t.sideColumn), slices.Concat(t.top, t.side)
 	t.rowsAre = cmp.Or(t.rowsAre, corner)
-	t.certain = repeats && (shared > 1 || len(side) <= 2 && heading)
-	if hollow && rows[0].shift == 0 && slices.Equal(top, side) && (!words && !isStochastic(body, inner) || words && r.couldBeSymmetric(top, body, inner)) {
-		t.problem = errors.New("the first row and column may be labels, or entries of a symmetric matrix: " +
-			"write a word in this corner if they are labels, or 0 if they are not")
+	announced := corner == "" || len(tabular.Find([]string{corner}, cornerNames)) > 0
+	if isNumber(corner) || tabular.IsMissing(corner) || every(t.top, isBlank) || every(t.side, isBlank) || !announced && r.isEntry(corner, t) {
+		return nil
 	}
-	return true
+	worded := slices.ContainsFunc(both, isWord)
+	tidy := !slices.Contains(both, "") && distinct(t.top) && distinct(t.side)
+	repeats := 2*t.shared >= min(len(t.top), len(t.side))
+	areWords := func(labels []string) bool { return !slices.ContainsFunc(labels, isNumber) }
+	var labelled bool
+	switch square := len(t.top) == len(t.side); {
+	case corner == "" && !worded: // the corner may be a zero
+		labelled = tidy && (t.shared == len(t.top) || every(both, isWhole)) &&
+			(len(t.top) > 1 && !isStochastic(slices.Concat([]row{header}, body), columns) || slices.Equal(both, []string{"0", "0"}))
+	case repeats && (t.shared > 1 || worded || announced) && (tidy || !t.isHollow()):
+		labelled = tidy || announced || allNumbers(t.rows, t.columns)
+	case len(both) == 2:
+	case allNumbers(t.rows, t.columns):
+		labelled = areWords(both) || (square || corner == "") && (areWords(t.top) || isCounting(t.top) || announced && every(t.top, isWhole)) &&
+			(areWords(t.side) || isRowNumbers(t.side, t.rows, t.columns) || announced && every(t.side, isWhole) && tidy)
+	default:
+		labelled = tidy && !t.isHollow() && (announced || square && r.variables(corner) == nil)
+	}
+	if !labelled {
+		return nil
+	}
+	return t
 }
 
-// couldBeSymmetric reports whether labels look like the entries that they border.
-func (r *reader) couldBeSymmetric(top []string, body []row, columns []int) bool {
-	longest := 0
-	for cell := range cellsOf(body, columns) {
-		if isWord(cell) {
-			longest = max(longest, len(cell))
+// labelBy takes one of the columns for the labels of the rows, and the others for entries.
+func (t *table) labelBy(j int, columns []int) {
+	t.sideColumn, t.columns = j, slices.DeleteFunc(slices.Clone(columns), func(k int) bool { return k == j })
+	t.top, t.side = across(t.header, t.columns), down(t.rows, j)
+	t.shared = overlap(t.top, t.side)
+}
+
+// isHollow reports whether the whole diagonal is blank, as in a table of rates with no labels.
+func (t *table) isHollow() bool {
+	return t.header.cell(t.sideColumn) == "" && len(t.rows) == len(t.columns) &&
+		!slices.ContainsFunc(upTo(0, len(t.rows)), func(i int) bool { return t.rows[i].cell(t.columns[i]) != "" })
+}
+
+// asDataFrame returns the table without the columns that the rows' labels do not name, if
+// each is text or an index. The labels may be in any column. It returns nil if there is no need.
+func (t *table) asDataFrame(columns []int) *table {
+	if extra := len(columns) - len(t.rows); extra < 1 || extra > maxTitle || len(t.rows) < 2 {
+		return nil
+	}
+	var entries, others []int
+	for _, j := range columns {
+		if isText(t.rows, j) || j == 0 && isWord(t.rows[0].cell(1)) && isCounting(down(t.rows, j)) {
+			others = append(others, j)
+		} else {
+			entries = append(entries, j)
 		}
 	}
-	return every(top, func(label string) bool { return isWord(label) && len(label) == longest && r.variables(label) != nil })
+	if len(others) == 0 || len(others) == 1 && others[0] == columns[0] || len(entries) < len(t.rows) {
+		return nil
+	}
+	for k, j := range others {
+		frame := &table{header: t.header, rows: t.rows, rowsAre: t.header.cell(j)}
+		if frame.labelBy(j, entries); frame.shared < len(t.rows) || j > 1 && !allNumbers(t.rows, entries) {
+			continue
+		}
+		frame.text = slices.Delete(others, k, k+1)
+		matters := func(k int) bool {
+			cells := row{cells: down(t.rows, k)}.filled()
+			return k > j && every(cells, mayBeEntry) || hasWord(t.header.cell(k), unitWords) && len(setOf(cells)) > 1
+		}
+		if slices.ContainsFunc(frame.text, matters) && !isStochastic(t.rows, entries) {
+			return nil
+		}
+		if beside := slices.Compact(row{cells: down(t.rows, columns[0])}.filled()); len(beside) == 1 {
+			frame.rowsAre = beside[0] // From, merged down the side
+		}
+		return frame
+	}
+	return nil
+}
+
+var symbol = tabular.Regexp(`^(\pL|lambda|mu|alpha|beta|gamma|delta)_?\d*$`)
+
+func mayBeEntry(word string) bool {
+	return isFormula(word) || symbol().MatchString(word) || tabular.IsMissing(word)
+}
+
+// isText reports whether a column has words and no numbers.
+func isText(rows []row, j int) bool {
+	return !slices.ContainsFunc(rows, func(r row) bool { return isNumber(r.cell(j)) && !isZeroSign(r.cell(j)) }) && !allNumbers(rows, []int{j})
 }
 
 // isFormula reports whether a cell has arithmetic in it, as a name like low-risk has not.
 func isFormula(cell string) bool { return arithmetic().MatchString(plain(cell)) }
 
-var arithmetic = tabular.Regexp(`^-.|\*|\^|\d *[-+] *[\pL(]|(^|\PL)\pL\d* *[-+] *\pL|/\d`)
+var arithmetic = tabular.Regexp(`^-.|\*|\^|\d *[-+] *[\pL(]|(^|\PL)\pL\d* *[-+] *\pL|/[\d(]`)
 
 // variables returns the variables of a formula, or nil if the cell is none.
 func (r *reader) variables(cell string) []string {
-	w, err := r.numbers.parse(r.ctx, cell)
-	if err != nil || w.form != asFormula {
+	if w, err := r.numbers.parse(r.ctx, cell); err != nil || w.form != asFormula {
 		return nil
 	}
-	return r.numbers.formula(w).Vars()
+	return identifier().FindAllString(cell, -1)
 }
 
-// sharesVariable reports whether the corner is a formula in the table's variables.
-func (r *reader) sharesVariable(corner string, rows []row, columns []int) bool {
+var identifier = tabular.Regexp(`\pL[\pL\d_]*`)
+
+// isEntry reports whether the corner is a formula in the variables of the cells beside it.
+func (r *reader) isEntry(corner string, t *table) bool {
 	own := r.variables(corner)
-	for _, block := range [][]string{across(rows[0], columns[1:]), down(rows[1:], columns[0]), across(rows[1], columns[1:])} {
-		for _, cell := range block {
-			if isWord(cell) && slices.ContainsFunc(r.variables(cell), func(v string) bool { return slices.Contains(own, v) }) {
-				return true
-			}
-		}
-	}
-	return false
+	return own != nil && slices.ContainsFunc(slices.Concat(t.top, t.side, across(t.rows[0], t.columns)), func(cell string) bool {
+		return slices.ContainsFunc(own, func(v string) bool { return strings.Contains(cell, v) && slices.Contains(r.variables(cell), v) })
+	})
 }

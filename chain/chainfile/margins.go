@@ -16,29 +16,29 @@ var totalKeys = setOf(strings.Fields(totalNames))
 
 func isTotal(cell string) bool { return totalKeys[tabular.Key(cell)] }
 
-// withoutLoneTotals removes a last row or column of totals whose name is not on the
-// other side, so that it cannot be a state. The rest are for dropMargins.
-func (t *table) withoutLoneTotals(rows []row) []row {
-	header, columns := rows[0].filled(), filledColumns(rows)
-	column, bottom := header[len(header)-1], rows[len(rows)-1].filled()[0]
-	isMargin := func(name string) bool { return isTotal(name) || name == "All" }
-	if isMargin(bottom) && !slices.Contains(header, bottom) {
-		rows = rows[:len(rows)-1]
-		t.notes = append(t.notes, "skipped the row of totals, "+bottom)
+func isMargin(name string) bool { return isTotal(name) || tabular.Key(name) == "all" }
+
+// dropLoneTotals removes last totals whose name is on one side only. Nothing enters such
+// a row; but a column may be a state that has no row, so it must add up.
+func (r *reader) dropLoneTotals(t *table) error {
+	n, m := len(t.rows), len(t.columns)
+	if len(t.side) > 1 && isMargin(t.side[n-1]) && (t.top == nil && n > m || t.top != nil && !slices.Contains(t.top, t.side[n-1])) {
+		r.note("skipped the row of totals, %s", t.side[n-1])
+		t.rows, t.side = t.rows[:n-1], t.side[:n-1]
 	}
-	if len(header) > 1 && isMargin(column) && !slices.ContainsFunc(rows[1:], func(r row) bool { return slices.Contains(r.cells, column) }) {
-		end := slices.Index(rows[0].cells, column)
-		if slices.Max(columns) == len(rows[0].cells) { // the header has no corner
-			rows[0].cells, end = rows[0].cells[:end], end+1
-		}
-		for i := range rows {
-			if kept := rows[i].cells[:min(end, len(rows[i].cells))]; !every(kept, isBlank) {
-				rows[i].cells = kept
-			}
-		}
-		t.notes = append(t.notes, "skipped the column of totals, "+column)
+	if len(t.top) < 2 || !isMargin(t.top[m-1]) || len(t.rows) >= m || slices.Contains(t.side, t.top[m-1]) {
+		return nil
 	}
-	return rows
+	for _, row := range t.rows {
+		cells := across(row, t.columns)
+		addsUp := func(cells []string) bool { return isAbout(roughSum(cells[:m-1]), roughSum(cells[m-1:])) }
+		if !addsUp(cells) && !addsUp(mapped(cells, tabular.Key)) && allNumbers(t.rows[:1], t.columns) && !isStochastic(t.rows, t.columns[:m-1]) { // Key drops marks of thousands
+			return r.errorAt(row.place(t.columns[m-1]), "this is not the sum of its row: delete the column %s, or if it is a state, give it a row", t.top[m-1])
+		}
+	}
+	r.note("skipped the column of totals, %s", t.top[m-1])
+	t.columns, t.top = t.columns[:m-1], t.top[:m-1]
+	return nil
 }
 
 // dropMargins removes a state whose entries are the totals of the others. The sums
@@ -47,13 +47,13 @@ func (r *reader) dropMargins() error {
 	f := r.file
 	for i := len(f.States) - 1; i >= 0 && len(f.States) > 2; i-- {
 		name, isLast := f.States[i], i == len(f.States)-1
-		if tabular.IsDigits(name) {
+		if !isLast && tabular.IsDigits(name) {
 			continue
 		}
-		named, tolerance := isTotal(name) || tabular.Key(name) == "all", 1e-9
+		named, tolerance := isMargin(name), 1e-9
 		if isTotal(name) {
 			tolerance = 0.025 // the entries may have been rounded
-		} else if !named && (!isLast && i > 0 || r.opt.As == "") {
+		} else if !named && (!isLast && i > 0 || r.listed || !f.hasHalf(int32(i))) {
 			continue
 		}
 		switch row, column, size := f.margins(int32(i), tolerance); {
@@ -63,11 +63,29 @@ func (r *reader) dropMargins() error {
 			r.note("skipped the totals, %s", name)
 		case isTotal(name) && (row|column)&agrees != 0, isTotal(name) && f.dense && isLast && r.opt.As == Counts:
 			return fmt.Errorf("the entries of %s are not the sums of the others: delete them, or rename the state", name)
-		case row&column == agrees && size >= 20: // small counts add up by chance
-			return fmt.Errorf("the entries of %s are the totals of the others: name it Total; if it is a state, list it second", name)
+		case row&column == agrees && size > 0:
+			return fmt.Errorf("the row and column of state %s are the totals of the others: delete them or label them Total; if it is a state, list it second", name)
 		}
 	}
 	return nil
+}
+
+// hasHalf reports whether a state takes half of the first row that is not its own, as totals do.
+// It spares most files the full comparison.
+func (f *File) hasHalf(state int32) bool {
+	from, balance, size := int32(-1), 0.0, 0.0
+	for _, e := range f.entries {
+		if from < 0 && e.from != state {
+			from = e.from
+		}
+		if e.from == from && e.to == state {
+			balance += 2 * f.numbers.float(e.weight)
+		}
+		if e.from == from {
+			size += f.numbers.float(e.weight)
+		}
+	}
+	return isAbout(balance, size)
 }
 
 // What a state's row, or its column, is to the sums of the others. It is 0 if it is empty.
@@ -76,7 +94,7 @@ const (
 	differs
 )
 
-// margins compares the row and the column of a state with the totals of the rest, and gives the grand total.
+// margins compares the row and the column of a state with the totals of the rest, and gives any grand total.
 // Floating point will do, as it only tells totals from entries. A chain as it stands has no totals.
 func (f *File) margins(state int32, tolerance float64) (row, column int, size float64) {
 	n, corner := len(f.States), 0.0
@@ -107,5 +125,8 @@ func (f *File) margins(state int32, tolerance float64) (row, column int, size fl
 	if first := (state + 1) % int32(n); row != agrees && (isAbout(outOf[first]+inColumn[first], 1) || isAbout(outOf[first]+inColumn[first], 100)) {
 		return differs, differs, 0
 	}
-	return row, column, min(size, corner)
+	if !isAbout(corner, size) {
+		size = 0
+	}
+	return row, column, size
 }

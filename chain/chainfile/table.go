@@ -1,6 +1,7 @@
 package chainfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,18 +15,23 @@ import (
 
 // table reads a grid as a square matrix.
 func (r *reader) table(g *grid) error {
-	t, titles, err := r.findTable(g)
-	if err != nil {
+	rows := g.rows
+	if i := slices.IndexFunc(g.head(), func(r row) bool { return every(r.cells, underHeading().MatchString) }); i > 0 {
+		rows = slices.Delete(rows, i, i+1)
+		g.rows = rows
+	}
+	for len(rows) > 1 && r.isRemark(rows[len(rows)-1], rows[len(rows)-2], rows[0]) {
+		rows = rows[:len(rows)-1]
+	}
+	if len(rows) > maxSide+2*maxTitle {
+		return job.Advise("%w%w", job.Limit("there are %d rows, and the limit for a table is %d", len(rows), maxSide), listAdvice)
+	}
+	t, titles := r.findTable(g, rows)
+	if t == nil {
+		return fmt.Errorf("%s: no table starts within %d lines", g.line(rows[0]), maxTitle)
+	}
+	if err := cmp.Or(r.checkProse(g, t, titles, g.rows[len(rows):]), r.dropLoneTotals(t), r.checkDoubts(t), t.checkShape(g)); err != nil {
 		return err
-	}
-	for _, note := range t.notes {
-		r.note("%s", note)
-	}
-	if heading := t.rowsAreDestinations(g, titles, !r.sumsCannotOrient()); heading != "" && !r.opt.Transpose {
-		return job.Advise("%s: %s says that the rows are destinations: if they are, use %v; if not, mend the heading", g.line(t.header), tabular.Quote(heading), useTranspose)
-	}
-	if len(t.rows) > maxSide {
-		return job.Limit("there are %d states, and the limit for a table is %d", len(t.rows), maxSide)
 	}
 	target, err := r.nameStates(t)
 	if err != nil {
@@ -54,80 +60,137 @@ func (r *reader) table(g *grid) error {
 	return r.dropMargins()
 }
 
+// underHeading is what MATLAB's tables and R's tibbles print below each label.
+var underHeading = tabular.Regexp(`^(_+|<(chr|dbl|int|fct|ord)>)$`)
+
 // sumsCannotOrient reports whether a transposed table would pass unnoticed.
 func (r *reader) sumsCannotOrient() bool {
 	return (r.opt.As == Counts || r.opt.As == Rates) && !r.opt.Transpose
 }
 
-// findTable skips the titles above a table and the remarks below it. It never
-// skips a row of data, or a header that names the rows: either would turn a
-// damaged table into a different one that looks sound.
-func (r *reader) findTable(g *grid) (t *table, titles []row, failure error) {
-	rows := g.rows
-	for len(rows) > 1 && r.isRemark(rows[len(rows)-1], rows[len(rows)-2], rows[0]) {
-		rows = rows[:len(rows)-1]
-	}
-	if len(rows) > maxSide+2*maxTitle {
-		return nil, nil, job.Advise("%w%w", job.Limit("there are %d rows, and the limit for a table is %d", len(rows), maxSide), listAdvice)
-	}
-	failedWithHeader, needsHeader := false, false
-	for start, first := range rows[:min(len(rows), maxTitle+1)] {
-		if scaleLine().MatchString(strings.Join(first.filled(), " ")) {
-			return nil, nil, fmt.Errorf("%s scales a display that has lost digits: save the matrix with writematrix", g.line(first))
-		}
-		if start+1 < len(rows) && (r.isCaption(first) || start == 0 && isSizeLine(first, len(rows)-1) ||
-			(first.cell(len(rows[start+1].cells)-1) == "" || g.separator == ' ') && every(first.filled(), isWord) && r.layOut(rows[start+1:]).certain) {
+// findTable gives the table and the titles above it. It starts at the header that best names
+// the rows or, if none does, at the first line that is no title; and never below a row of data.
+func (r *reader) findTable(g *grid, rows []row) (t *table, titles []row) {
+	for i, first := range rows[:min(len(rows), maxTitle+1)] {
+		if i+1 < len(rows) && (r.isCaption(first) || i == 0 && isSizeLine(first, len(rows)-1)) {
 			continue
 		}
-		t := r.layOut(rows[start:])
-		t.spaced = g.separator == ' '
-		err := t.check(g)
-		// A title set apart by a blank line can have as many words as a header.
-		titleFits := t.spaced && t.top != nil && len(t.rows) > 0 && t.rows[0].afterGap && overlap(t.top, t.side) == 0
-		if err == nil && !titleFits && (t.top != nil || !needsHeader) {
-			if err := t.checkTitles(g, rows[:start]); err != nil && !r.opt.ByPosition {
-				return nil, nil, err
-			}
-			if below := len(g.rows) - len(rows); below > 0 {
-				r.note("skipped %s below the table", words.Count(below, "line", "lines"))
-			}
-			like := t.rows[0]
-			if t.certain && len(t.rows) > 1 { // no row of data can be above such a header
-				like = row{}
-			}
-			return t, rows[:start], r.skipTitles(rows[:start], like)
+		switch here := r.layOut(rows[i:]); {
+		case t == nil && (i+1 == len(rows) || !g.isTitle(rows[i:], here)), here.shared > 1 && (t == nil || here.shared >= t.shared):
+			t, titles = here, rows[:i]
 		}
-		if err != nil && (failure == nil || t.certain && len(t.side) > 2 || !needsHeader && (t.top != nil || !failedWithHeader)) {
-			failure, failedWithHeader = err, t.top != nil
-		}
-		if t.certain || isData(first) {
+		if isData(first) || t != nil && t.shared > 1 && first.line > t.header.line && slices.Contains(t.top, first.cell(t.sideColumn)) {
 			break
 		}
-		// A row with a number, or with the labels of the rows, may be part of the table.
-		apart := slices.ContainsFunc(rows[start+1:min(len(rows), maxTitle+1)], func(r row) bool { return r.afterGap })
-		last := rows[len(rows)-1]
-		needsHeader = needsHeader || !apart && len(first.filled()) > 1 && (g.separator != ' ' && len(first.cells) >= len(last.cells) ||
-			len(first.cells) == len(last.cells) && slices.ContainsFunc(last.cells[1:], isWord))
 	}
-	if failure == nil {
-		failure = fmt.Errorf("%s: no table starts within %d lines", g.line(rows[0]), maxTitle)
-	}
-	return nil, nil, failure
+	return t, titles
 }
 
-// checkTitles refuses a title that may be a header with the columns in another order.
-func (t *table) checkTitles(g *grid, titles []row) error {
-	labels := setOf(t.side)
-	for _, title := range titles {
-		named := slices.DeleteFunc(title.filled(), func(cell string) bool { return !labels[cell] })
-		if t.top == nil && len(named) > 1 && !slices.IsSortedFunc(named, func(a, b string) int { return slices.Index(t.side, a) - slices.Index(t.side, b) }) {
+// isTitle reports whether the first row can be neither entries nor, as in t, their header.
+func (g *grid) isTitle(rows []row, t *table) bool {
+	first, width := rows[0], len(rows[len(rows)-1].cells)
+	switch {
+	case isData(first):
+		return false
+	case g.isProse(first):
+		return true
+	case len(first.cells) == width, t.top != nil && len(t.top) == len(t.rows), isData(rows[1]) && (t.top != nil || len(first.cells) == len(rows[1].cells)):
+		return false
+	}
+	return g.separator == ' ' || len(first.cells) < width || slices.ContainsFunc(rows[1:min(len(rows), maxTitle)], func(r row) bool { return r.afterGap })
+}
+
+// isProse tells a sentence from a header with as many words.
+func (g *grid) isProse(r row) bool {
+	return g.separator == ' ' && len(r.cells) < 100 && sentence().MatchString(strings.Join(r.cells, " "))
+}
+
+var sentence = tabular.Regexp(`(?i)(^| )(of|the|for|and|with|my|markov|chain|matrix|table|graph|=)([ :{]|$)`)
+
+// checkProse refuses the lines around a table if they change its meaning, and notes the rest.
+func (r *reader) checkProse(g *grid, t *table, titles, remarks []row) error {
+	for _, title := range slices.Concat(titles, []row{t.header}) {
+		if len(title.cells) == 2 && scaleLine().MatchString(strings.Join(title.cells, " ")) {
+			return fmt.Errorf("%s scales a display that has lost digits: save the matrix with writematrix", g.line(title))
+		}
+		if t.top == nil && title.line < t.header.line && overlap(title.cells, t.side) > 1 && !r.opt.ByPosition && !slices.Equal(slices.DeleteFunc(title.filled(), func(cell string) bool { return !slices.Contains(t.side, cell) }), t.side) {
 			return fmt.Errorf("%s names the states in another order than the rows, but does not have one label for each column", g.line(title))
 		}
+	}
+	if heading := t.rowsAreDestinations(g, titles, remarks, !r.sumsCannotOrient()); heading != "" && !r.opt.Transpose {
+		return job.Advise("%s: %s says that the rows are destinations: if they are, use %v; if not, mend the heading", g.line(t.header), tabular.Quote(heading), useTranspose)
+	}
+	if len(remarks) > 0 {
+		r.note("skipped %s below the table", words.Count(len(remarks), "line", "lines"))
+	}
+	if len(t.text) > 0 {
+		r.note("skipped %s of text or row numbers", words.Count(len(t.text), "column", "columns"))
+	}
+	if t.shared > 1 { // no row of data can be above such a header
+		return r.skipTitles(titles, row{})
+	}
+	return r.skipTitles(titles, g.rows[len(g.rows)-len(remarks)-1])
+}
+
+var scaleLine = tabular.Regexp(`^1\.0e[-+]\d+ \*$`) // MATLAB's common factor
+
+// checkDoubts refuses a square table that has a second reading.
+func (r *reader) checkDoubts(t *table) error {
+	if len(t.rows) != len(t.columns) || len(t.rows) < 2 {
+		return nil
+	}
+	corner, numbered := t.header.place(0), t.top != nil && t.side == nil && isNumber(t.top[0])
+	switch {
+	case t.side == nil && r.opt.Format == "" && r.file.style == byLine && t.couldBeEdges(numbered):
+		return r.errorAt(corner, "this may be a table, or a list of edges: use %v or %v", use("Format", "table"), use("Format", "edges"))
+	case numbered && len(t.header.cells) == 3 && slices.Equal(t.top, []string{"0", "1"}):
+		return r.errorAt(corner, "the row 0, 1 may be labels, or entries before a blank column: write the zeros, or remove the last separators")
+	case numbered:
+		r.note("read the first row of numbers as labels, since there is one row more than columns")
+	case t.top != nil && slices.Equal(t.top, t.side) && t.header.shift == 0 && t.isHollow() && r.looksLikeItsEntries(t):
+		return r.errorAt(corner, "the first row and column may be labels, or entries of a symmetric matrix: write a word in this corner if they are labels, or 0 if they are not")
 	}
 	return nil
 }
 
-var scaleLine = tabular.Regexp(`^1\.0e[-+]\d+ \*$`) // MATLAB's common factor
+// couldBeEdges reports whether a small table is also a likely list: different pairs of a few numbered states.
+func (t *table) couldBeEdges(withHeader bool) bool {
+	rows, most := t.rows, len(t.rows)
+	if withHeader {
+		rows, most = slices.Concat([]row{t.header}, rows), most+2
+	}
+	if len(rows) < 3 || len(t.columns) > 3 || isStochastic(t.rows, t.columns) {
+		return false
+	}
+	from, to := down(rows, t.columns[0]), down(rows, t.columns[1])
+	pairs, plain := make([]string, len(rows)), true // with small numbers, and no loop
+	for i := range rows {
+		pairs[i] = from[i] + " " + to[i]
+		plain = plain && from[i] != to[i] && max(roughSum(from[i:i+1]), roughSum(to[i:i+1])) <= float64(most)
+	}
+	ends := slices.Concat(from, to)
+	if arePairs := every(ends, tabular.IsDigits) && distinct(pairs); !arePairs || withHeader {
+		return arePairs && plain
+	}
+	weights := down(rows, t.columns[2])
+	symmetric := from[1] == to[0] && from[2] == weights[0] && to[2] == weights[1]
+	return t.top != nil && isWeight(t.top[2]) && overlap(from, to) > 0 || !symmetric && len(setOf(ends)) <= most &&
+		every(weights, func(w string) bool { return roughSum([]string{w}) > 0 }) && (t.top != nil || plain || !every(weights, isWhole))
+}
+
+// looksLikeItsEntries reports whether the labels of a table are numbers among numbers, or variables among variables.
+func (r *reader) looksLikeItsEntries(t *table) bool {
+	if every(t.top, isNumber) {
+		return !isStochastic(t.rows, t.columns)
+	}
+	longest := 0
+	for cell := range cellsOf(t.rows, t.columns) {
+		if isWord(cell) {
+			longest = max(longest, len(cell))
+		}
+	}
+	return every(t.top, func(label string) bool { return len(label) == longest && r.variables(label) != nil })
+}
 
 // isCaption reports whether a row is one cell of prose, and no formula.
 func (r *reader) isCaption(row row) bool {
@@ -143,7 +206,7 @@ func (r *reader) isRemark(last, before, header row) bool {
 		return false
 	}
 	if r.isCaption(last) {
-		return last.afterGap || strings.ContainsAny(last.filled()[0], " :")
+		return last.afterGap || strings.ContainsAny(last.filled()[0], " :>")
 	}
 	first := last.filled()[0]
 	return strings.HasSuffix(first, ":") && !isData(last) && !slices.Contains(header.cells, first) || last.afterGap && isWord(first) && len(last.cells) != len(before.cells) && !isData(last)
@@ -161,16 +224,13 @@ func isData(r row) bool {
 	return numbers == len(cells) || numbers >= 2 && numbers >= len(cells)-1
 }
 
-// check refuses a table that is ragged or not square.
-func (t *table) check(g *grid) error {
-	if t.problem != nil {
-		return fmt.Errorf("%s: %w", g.style.place(t.header.place(0)), t.problem)
-	}
+// checkShape refuses a table that is ragged, not square or too large.
+func (t *table) checkShape(g *grid) error {
 	if len(t.rows) == 0 {
-		return fmt.Errorf("%s has labels, and there are no rows below it%w", g.line(t.header), t.advice())
+		return fmt.Errorf("%s has labels, and there are no rows below it%w", g.line(t.header), t.advice(g))
 	}
 	if len(t.columns) == 0 {
-		return fmt.Errorf("%s: there are names, and no entries%w", g.line(t.rows[0]), t.advice())
+		return fmt.Errorf("%s: there are names, and no entries%w", g.line(t.rows[0]), t.advice(g))
 	}
 	if g.style != byCell {
 		if err := t.checkWidths(g); err != nil {
@@ -181,27 +241,21 @@ func (t *table) check(g *grid) error {
 	shape := fmt.Sprintf("the table has %s and %s of entries, so it is not square", words.Count(len(t.rows), "row", "rows"), words.Count(n, "column", "columns"))
 	if n == 2*len(t.rows) && g.separator == ',' && !hasFractions(t.rows, t.columns) {
 		shape += " (decimal commas need quotes, or semicolons between cells)"
-	} else if n != len(t.rows) && t.top != nil && t.side != nil && t.certain {
+	} else if n != len(t.rows) && t.shared > 1 {
 		shape += ": " + unmatched(t.top, t.side)
 	}
 	switch {
-	case len(t.rows) == n && g.openEnded && t.columns[n-1] == len(last.cells)-1 && t.blanks() == 1:
+	case min(n, len(t.rows)) > maxSide:
+		return errTooManyCells
+	case len(t.rows) == n && g.openEnded && t.columns[n-1] == len(last.cells)-1 && !slices.ContainsFunc(t.rows[:n-1], func(r row) bool { return slices.Contains(across(r, t.columns), "") }) &&
+		slices.Index(across(last, t.columns), "") == n-1:
 		return fmt.Errorf("%s: the file ends where its last entry should be; is it cut off?", g.style.place(last.place(t.columns[n-1])))
 	case len(t.rows) < n:
-		return fmt.Errorf("%s: %s; is it cut off?%w", g.style.place(last.place(t.columns[len(t.rows)])), shape, t.advice())
+		return fmt.Errorf("%s: %s; is it cut off?%w", g.style.place(last.place(t.columns[len(t.rows)])), shape, t.advice(g))
 	case len(t.rows) > n:
-		return fmt.Errorf("%s: %s%w", g.style.place(t.rows[n].place(t.columns[0])), shape, t.advice())
+		return fmt.Errorf("%s: %s%w", g.style.place(t.rows[n].place(t.columns[0])), shape, t.advice(g))
 	}
 	return nil
-}
-
-func (t *table) blanks() (n int) {
-	for cell := range cellsOf(t.rows, t.columns) {
-		if cell == "" {
-			n++
-		}
-	}
-	return n
 }
 
 // checkWidths blames the first row whose length is not the usual one.
@@ -215,21 +269,21 @@ func (t *table) checkWidths(g *grid) error {
 	if long >= 0 && 2*len(short) > len(t.rows) && len(short[0].cells) > 0 {
 		r := t.rows[long]
 		return fmt.Errorf("%s: the row has %s, and %s has %d%w", g.style.place(r.place(len(short[0].cells))),
-			words.Count(len(r.cells), "cell", "cells"), g.line(short[0]), len(short[0].cells), t.advice())
+			words.Count(len(r.cells), "cell", "cells"), g.line(short[0]), len(short[0].cells), t.advice(g))
 	}
 	r := short[0]
 	return fmt.Errorf("%s: the row ends after %s of %d; is it cut off?%w", g.style.place(r.place(len(r.cells))),
-		words.Count(len(r.cells), "cell", "cells"), end, t.advice())
+		words.Count(len(r.cells), "cell", "cells"), end, t.advice(g))
 }
 
 var listAdvice = job.Advise("\nfor a list of edges, use %v or %v; for observed states, %v", use("Format", "edges"), use("Columns", "FROM,TO,WEIGHT"), useAs(Sequence))
 
 // advice ends a message, with the option for what a misshapen table is likely to be.
-func (t *table) advice() error {
+func (t *table) advice(g *grid) error {
 	switch width := len(t.columns); {
-	case t.spaced && slices.ContainsFunc(t.rows, startsWithTwoWords):
+	case g.separator == ' ' && slices.ContainsFunc(t.rows, startsWithTwoWords):
 		return errors.New("\nbetween spaces, a label that has a space needs quotes")
-	case t.certain:
+	case t.shared > 1:
 	case len(t.rows) > 1 && width > 1 && (width <= 6 && len(t.rows) > width || width == 3):
 		return listAdvice
 	case len(t.rows) <= 1 || width <= 1 || slices.ContainsFunc(t.rows[0].cells[1:], isWord):

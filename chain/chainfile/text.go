@@ -17,6 +17,8 @@ import (
 
 var (
 	separatorLine = tabular.Regexp(`(?i)\A"?sep=(.)"?[ ,;]*\n`)
+	msmHeader     = tabular.Regexp(`^ +State 1 +State 2\b`) // R's msm puts a space in its own names
+	msmState      = tabular.Regexp(`State \d+`)
 	quoted        = tabular.Regexp(`"[^"]*"`)
 )
 
@@ -27,6 +29,9 @@ func splitText(ctx context.Context, text string) (*grid, error) {
 		g.separator, text = []rune(m[1])[0], text[len(m[0])-1:]
 	}
 	sample := firstLines(text)
+	if slices.ContainsFunc(sample, func(line string) bool { return strings.Contains(line, "State 1 ") && msmHeader().MatchString(line) }) {
+		text = msmState().ReplaceAllString(text, `"$0"`)
+	}
 	if typeset, err := splitTypeset(text, sample); typeset != nil || err != nil {
 		return typeset, err
 	}

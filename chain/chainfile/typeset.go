@@ -14,6 +14,7 @@ import (
 var (
 	literalStart = tabular.Regexp(`^\s*(\w+\s*:?=\s*)?([\w.]+\()?[\[{]`)
 	rIndex       = tabular.Regexp(`^\s*\[(,\d+|\d+,?)\] `)
+	wideGap      = tabular.Regexp(`([^\s|])  +([^\s|])`)
 	markdownRule = tabular.Regexp(`^\s*[|+]?\s*:?[-=]{2,}[-=:|+\s]*$|^\s*\|[-:|\s]*-[-:|\s]*$`)
 )
 
@@ -119,6 +120,9 @@ func splitBars(lines []string) (*grid, error) {
 		}
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "|") {
 			line = strings.TrimSuffix(line[1:], "|")
+		} else { // Stata rules off the labels and the totals, and spaces the rest
+			line = wideGap().ReplaceAllString(lines[i], "$1|$2")
+			line = wideGap().ReplaceAllString(line, "$1|$2") // cells of one character overlap
 		}
 		cells := mapped(strings.Split(line, "|"), func(cell string) string { return strings.Trim(cell, " *`$") })
 		if err := g.add(i+1, cells); err != nil {

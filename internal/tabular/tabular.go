@@ -87,7 +87,7 @@ func IsDigits(s string) bool {
 // IsMissing reports whether a cell is how R, pandas or Excel write "no value".
 func IsMissing(cell string) bool {
 	switch cell {
-	case "NA", "NaN", "nan", "NAN", "<NA>", "N/A", "n/a", "NULL", "null":
+	case "NA", "NaN", "nan", "NAN", "<NA>", "N/A", "n/a", "NULL", "null", "(blank)":
 		return true
 	}
 	return strings.HasPrefix(cell, "#") && spreadsheetError().MatchString(cell)
@@ -182,8 +182,8 @@ func Panel(header []string) (id, time, state int) {
 		}
 		return -1
 	}
-	return only("id copy chain run trajectory sequence subject individual unit copyid chainid runid subjectid userid"),
-		only("time t step tick period wave date timestamp year month week day iteration"),
+	return only("id copy chain run trajectory sequence subject individual unit copyid chainid runid subjectid userid pid ptnum patientid personid customerid firmid runnumber"),
+		only("time t step tick period wave date timestamp year month months week day iteration"),
 		only("state states status")
 }
 
