@@ -149,7 +149,7 @@ func (c *counter) check() error {
 	return nil
 }
 
-var missingCode = tabular.Regexp(`^(-1|-9+|99+|(?i:missing|na|n\.a\.|nat|nil|\\N)|\.[a-z])$`)
+var missingCode = tabular.Regexp(`^(-1|-9+|99+|(?i:missing|unknown|censored|na|n\.a\.|nat|nil|\\N)|\.[a-z])$`)
 
 // mayBeMissing knows the marks of TraMineR, SAS, Stata, SPSS, deeptime and others,
 // where they stand out from the other states. Any stray punctuation is among them.

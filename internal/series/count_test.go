@@ -109,6 +109,11 @@ var read = []struct {
 	{"a gap under any heading", "day,sky\n1,a\n2,a\n3,b\n20,b\n21,b\n22,a\n", options{}, two},
 	{"disorder under any heading", "Time (s),sky\n1.0,b\n0.0,a\n0.5,a\n", options{}, "a a b"},
 	{"a gap with no heading", "1,a\n2,a\n3,b\n20,b\n21,b\n22,a\n", options{}, two},
+	{"compact months", "id,time,state\n1,202011,a\n1,202012,a\n1,202101,b\n", options{}, "a a b"},
+	{"quarters", "pid,time,state\n1,2020Q3,a\n1,2020Q4,a\n1,2021Q1,b\n1,2021Q3,b\n1,2021Q4,b\n1,2022Q1,a\n", options{}, two},
+	{"pandas' heading over decimals", "0\n1.0\n0.0\n1.0\n", options{}, "1 0 1"},
+	{"a printed Series", "0    a\n1    a\n2    b\nName: s, dtype: object\n", options{}, "a a b"},
+	{"a group for each id", "site,id,t,state\nx,1,1,a\nx,1,2,b\ny,2,1,b\ny,2,2,a\n", options{}, "a b|b a"},
 	{"compact dates", "date,sky\n20240130,a\n20240131,a\n20240201,b\n", options{}, "a a b"},
 	{"an id and any heading", "id,wave,job\n1,1,a\n1,2,a\n1,3,b\n2,1,b\n2,2,b\n2,3,a\n", options{}, two},
 	{"blank lines among times", "t,state\n1,a\n\n2,a\n\n3,b\n", options{}, "a a b"},
@@ -136,6 +141,12 @@ func TestADoubtIsRefused(t *testing.T) {
 		opt  options
 		want string
 	}{
+		{"id,time,state,weight\n1,1,a,5\n1,2,b,5\n2,1,b,1\n2,2,a,1\n", options{}, `"weight"`},
+		{"id,session,time,state\n1,1,1,a\n1,1,2,b\n1,2,3,b\n1,2,4,a\n", options{}, `"session"`},
+		{"id,job1,job2,mood1,mood2\n1,a,b,x,y\n2,b,a,y,y\n", byRows, `"mood1"`},
+		{"a\nb\nunknown\na\nb\n", options{}, "Options.Missing"},
+		{"0\n1\n2\n1\n1\n2\n", options{}, "Options.Header"},
+		{"a a b a b\nb a a b a\nb a\n", options{}, "wrapped"},
 		{"a b % a", options{}, `line 1, column 3: ambiguous: "%" may mark`},
 		{"a\n?\nb\na\n", options{}, "Options.Missing"},
 		{"0 1 -1 2 0", options{}, "Options.Missing"},

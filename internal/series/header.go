@@ -194,8 +194,8 @@ func (t *top) isHeader(row topRow) (is, doubt bool) {
 	case !fits:
 		return false, false
 	case len(row.cells) == 1 && numbered: // pandas heads a lone column 0
-		is = filled[0] == "0" && len(foreign) == 1 && !isTime(next.cells[0])
-		return is, !is && known && filled[0] == "0"
+		is = row.written == "0" && (len(foreign) == 1 && !isTime(next.cells[0]) || strings.HasSuffix(next.written, ".0"))
+		return is, !is && row.written == "0" && (known || len(foreign) == 1 && 2*len(t.uses) < len(t.rows)+2)
 	case len(row.cells) == 1 && t.isLabel(row):
 		// A lone word may as well be a state that is never entered again.
 		const recurring = 10

@@ -79,7 +79,7 @@ func (t *top) findLayout() error {
 		return err
 	}
 	if t.time >= 0 {
-		t.clock = newClock(t.header.cell(t.time), t.rows[0].cell(t.time))
+		t.clock = newClock(t.header.cell(t.time), t.column(t.time))
 	}
 	return t.checkWay()
 }
@@ -185,6 +185,9 @@ func (t *top) assignColumns() error {
 	case state >= 0 && len(t.columns) > 0 && (id < 0 || time < 0):
 		return nameThem(line, "does %s tell sequences apart, or put them in order?", t.describe(t.columns[0]))
 	case state >= 0:
+		if k := slices.IndexFunc(t.columns, func(j int) bool { return t.mayMatter(j, id) }); k >= 0 {
+			return nameThem(line, "%s may weigh the rows or divide the sequences", t.describe(t.columns[k]))
+		}
 		t.columns = []int{state}
 	case len(t.columns) == 0:
 		return nameThem(line, "no column is seen to hold states")
@@ -205,6 +208,21 @@ func (t *top) assignColumns() error {
 		return nameThem(line, "%s tells sequences apart, but which columns are the time and the state?", t.describe(id))
 	}
 	return nil
+}
+
+var (
+	sizeName = tabular.Regexp(`(?i)^(.*[ _.])?(weight|wt|count|freq|frequency|duration|dwell|sojourn)s?$`)
+	partName = tabular.Regexp(`(?i)^(session|episode|trial|spell|rep|replicate|batch|group|site|cohort|quarter)([ _.]?(id|no|number))?$`)
+)
+
+// mayMatter reports whether a column beside id, time and state holds weights that differ, or parts of one id.
+func (t *top) mayMatter(j, id int) bool {
+	first := map[string]string{}
+	return sizeName().MatchString(t.header.cell(j)) && len(setOf(t.column(j))) > 1 ||
+		partName().MatchString(t.header.cell(j)) && slices.ContainsFunc(t.rows, func(row topRow) bool {
+			first[row.cell(id)] = cmp.Or(first[row.cell(id)], row.cell(j))
+			return first[row.cell(id)] != row.cell(j)
+		})
 }
 
 func (r *Reader) describe(j int) string {

@@ -81,8 +81,8 @@ func (s *scanner) scan() error {
 				return s.err
 			}
 		}
-		// Letters and digits begin most lines, and of those that have no cells only two.
-		if b := s.buf[s.at]; !s.partial && (b-'0' > 9 && (b|' ')-'a' > 25 || s.nextLine == 1 || b == 'L') && s.skip() {
+		// Letters and digits begin most lines, and of those that have no cells only sep= and the footers.
+		if b := s.buf[s.at]; !s.partial && (b-'0' > 9 && (b|' ')-'a' > 25 || s.nextLine == 1 || (b == 'L' || b == 'N' || b == 'd') && isFooter(s.buf[s.at:])) && s.skip() {
 			continue
 		}
 		if s.split() {
@@ -105,7 +105,7 @@ func (s *scanner) skip() bool {
 	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t' || text[0] == '\r' || text[0] == s.separator) {
 		text = text[1:]
 	}
-	if !whole || len(text) > 0 && (strings.IndexByte("#%/`-:[Ls\"", text[0]) < 0 || !s.mayBeComment(line, text)) {
+	if !whole || len(text) > 0 && (strings.IndexByte("#%/`-:[LNds\"", text[0]) < 0 || !s.mayBeComment(line, text)) {
 		return false
 	}
 	if s.line > 0 && len(text) > 1 && (text[0] == '#' || text[0] == '%') && (text[1]|' ')-'a' < 26 && len(s.tight) < 100 {
@@ -125,12 +125,17 @@ func (s *scanner) mayBeComment(line, text []byte) bool {
 		if s.separator != '|' {
 			return false
 		}
-	case 'L':
-		if !bytes.HasPrefix(text, []byte("Levels:")) {
+	case 'L', 'N', 'd':
+		if !isFooter(text) {
 			return false
 		}
 	}
 	return s.isComment(string(bytes.Trim(line, " \r")))
+}
+
+// isFooter reports whether a line starts as those do that R and pandas print below a vector.
+func isFooter(text []byte) bool {
+	return len(text) > 6 && (string(text[:7]) == "Levels:" || string(text[:6]) == "dtype:" || string(text[:5]) == "Name:")
 }
 
 // split reports false if it needs more text.

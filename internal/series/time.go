@@ -21,13 +21,18 @@ type clock struct {
 	compact bool   // 20240131 is a date
 }
 
-var compactDate = tabular.Regexp(`(?i)(date|day|month|period).* (19|20)\d\d(0[1-9]|1[0-2])(\d\d)?$`)
+var (
+	compactDate = tabular.Regexp(`^(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?$`)
+	dateName    = tabular.Regexp(`(?i)date|day|month|period|^(t|time|ym|yyyymm.*)$`)
+	quarter     = tabular.Regexp(`^(\d{4})[ -]?[Qq]([1-4])$`)
+)
 
-func newClock(heading, first string) clock {
-	if !compactDate().MatchString(heading + " " + first) {
+// newClock goes by the heading and the first cells.
+func newClock(heading string, cells []string) clock {
+	if !dateName().MatchString(heading) || !every(cells[:max(1, len(cells)-1)], compactDate().MatchString) { // the last may be cut short
 		return clock{}
 	}
-	return clock{"20060102"[:len(first)], true}
+	return clock{"20060102"[:len(cells[0])], true}
 }
 
 // parse reads a number, or a date with its year first, which gives seconds.
@@ -44,6 +49,10 @@ func (c *clock) parse(cell string) (t float64, ok bool) {
 	}
 	if x, err := strconv.ParseFloat(strings.Replace(strings.Replace(cell, "−", "-", 1), ",", ".", 1), 64); err == nil {
 		return x, c.layout == "" && !math.IsNaN(x) && !math.IsInf(x, 0)
+	}
+	if m := quarter().FindStringSubmatch(cell); m != nil {
+		year, _ := strconv.Atoi(m[1])
+		return float64(4*year + int(m[2][0]-'1')), c.layout == ""
 	}
 	for _, layout := range dateLayouts {
 		if date(layout) {

@@ -61,7 +61,7 @@ func (t *top) findWay(id, time int, labels []int) error {
 	case t.opt.Sequences == "" && len(t.rows) > 1 && countsUp(t.column(0)) && (len(t.rows) > 2 || t.uses[t.rows[0].cells[0]]+t.uses[t.rows[1].cells[0]] == 2):
 		return job.Advise("line %d: %w: the first column may number the rows: delete it or, if it holds states, use %v", line, ErrAmbiguous, byRows)
 	case t.opt.Sequences == "" && t.whole && t.isWrapped():
-		return job.Advise("line %d: %w: it ends in a comma, and may go on: put one sequence in brackets or, if each line is its own, use %v", line, ErrAmbiguous, byRows)
+		return job.Advise("line %d: %w: it seems to be wrapped, and may go on: put one sequence in brackets or, if each line is its own, use %v", line, ErrAmbiguous, byRows)
 	default:
 		t.columns = nil
 	}
@@ -73,9 +73,15 @@ func countsUp(cells []string) bool {
 	return err == nil && countsFrom(first, cells)
 }
 
-// isWrapped reports whether every line but the last ends in a comma that is no padding.
+// isWrapped reports whether every line but the last ends in a comma that is no padding, or is
+// full, as R's write leaves them.
 func (t *top) isWrapped() bool {
 	last := t.rows[len(t.rows)-1]
+	const full = 5
+	width := len(t.rows[0].cells)
+	if t.separator == ' ' && len(t.rows) > 2 && width >= full && len(last.cells) < width {
+		return !slices.ContainsFunc(t.rows[:len(t.rows)-1], func(row topRow) bool { return len(row.cells) != width })
+	}
 	return len(t.rows) > 1 && len(last.cells) < len(t.rows[0].cells) && last.cells[len(last.cells)-1] != "" &&
 		!slices.ContainsFunc(t.rows[:len(t.rows)-1], func(row topRow) bool { return !strings.HasSuffix(row.written, ",") })
 }
@@ -113,6 +119,10 @@ func (t *top) keepFamily(areTimes bool) error {
 	if !slices.Contains(times, "") && !riseEvenly(times) {
 		return job.Advise("line %d: %w: those in the header do not rise in equal steps: list the columns in order, with %v and %v", t.header.line, ErrUneven, advice[0], advice[1])
 	}
+	inFamily := func(j int) bool { // of a second variable, which may be the one that is meant
+		m := numberedHeading().FindStringSubmatch(t.header.cell(j))
+		return m != nil && len(families[m[1]]) >= len(kept)
+	}
 	states := setOf(t.opt.States)
 	for _, j := range kept {
 		for _, cell := range t.column(j) {
@@ -124,7 +134,8 @@ func (t *top) keepFamily(areTimes bool) error {
 		case slices.Contains(kept, j):
 		case t.opt.States != nil && every(t.column(j), t.isState):
 			kept = append(kept, j)
-		case slices.ContainsFunc(t.column(j), func(cell string) bool { return states[cell] }) || weightHeading().MatchString(t.header.cell(j)) || !t.across && t.time < 0:
+		case slices.ContainsFunc(t.column(j), func(cell string) bool { return states[cell] }) || weightHeading().MatchString(t.header.cell(j)) ||
+			inFamily(j) || !t.across && t.time < 0:
 			return job.Advise("line %d: %w: %s is unlike the others, and may change the answer: list the columns that count, with %v and %v",
 				t.header.line, ErrAmbiguous, t.describe(j), advice[0], advice[1])
 		default:
