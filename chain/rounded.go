@@ -130,7 +130,6 @@ type flow struct {
 func (c *Chain) heaviestTree(y []dyadic.Number) []flow {
 	best := slices.Repeat([]int{math.MinInt}, len(y)) // or MaxInt, once in the tree
 	tree := make([]flow, 0, len(y))
-	var count big.Int
 	for waiting := (flows{{}}); len(waiting) > 0; {
 		e := waiting[0]
 		if heap.Pop(&waiting); best[e.to] == math.MaxInt {
@@ -140,7 +139,7 @@ func (c *Chain) heaviestTree(y []dyadic.Number) []flow {
 		row, weight := &c.counts[e.to], y[e.to].Log()
 		for k, j := range row.Cols {
 			if best[j] < math.MaxInt {
-				if log := weight + row.Int(k, &count).BitLen() - 2; log > best[j] {
+				if log := weight + row.BitLen(k) - 2; log > best[j] {
 					best[j], waiting = log, append(waiting, flow{e.to, j, log})
 					heap.Fix(&waiting, len(waiting)-1)
 				}

@@ -138,6 +138,15 @@ func SetWords(z *big.Int, words []uint64) *big.Int {
 	return z
 }
 
+// BitLen returns the length of entry k, which is not negative.
+func (r *Row) BitLen(k int) int {
+	top := (k+1)*r.width - 1
+	for top > k*r.width && r.words[top] == 0 {
+		top--
+	}
+	return 64*(top-k*r.width) + bits.Len64(r.words[top])
+}
+
 // Float returns entry k over 2^shift, to 51 bits unless it underflows.
 func (r *Row) Float(k, shift int) float64 {
 	words := r.Words(k)

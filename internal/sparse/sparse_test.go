@@ -40,6 +40,7 @@ func TestRowAgainstBigIntegers(t *testing.T) {
 		for k, x := range values {
 			require.Equal(t, x.String(), row.Int(k, new(big.Int)).String())
 			require.Equal(t, x.Sign(), row.Sign(k))
+			require.True(t, x.Sign() < 0 || x.BitLen() == row.BitLen(k))
 			if want, _ := x.Float64(); want != 0 {
 				require.InEpsilon(t, want/8, row.Float(k, 3), 0x1p-51)
 			}
