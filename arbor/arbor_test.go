@@ -15,7 +15,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"github.com/polycheck/polycheck/internal/arbitrary"
 	"github.com/polycheck/polycheck/poly"
 	"github.com/polycheck/polycheck/poly/matrix"
 )
@@ -28,36 +30,22 @@ func undirected(i, j int) poly.Poly { return directed(min(i, j), max(i, j)) }
 func backwards(i, j int) poly.Poly  { return directed(j, i) }
 
 // assorted draws weights that repeat, cancel and have several terms.
-func assorted(random *rand.Rand) weighting {
+func assorted(t *rapid.T) weighting {
 	a, b := poly.Var("a"), poly.Var("b")
 	pool := []poly.Poly{a, a, b, a.Neg(), poly.Int(1), poly.Rat(big.NewRat(2, 3)), poly.Int(1).Sub(a), a.Mul(b)}
-	return func(int, int) poly.Poly { return pool[random.IntN(len(pool))] }
+	return func(int, int) poly.Poly { return arbitrary.Pick(t, pool...) }
 }
 
-// randomGraph has about so many edges from each state, and most often a tree.
-func randomGraph(random *rand.Rand, n int, degree float64, bothWays bool, weight weighting) (g *Graph, root int) {
-	var edges []Edge
-	joined := map[[2]int]bool{}
-	join := func(i, j int) {
-		for range 2 {
-			if !joined[[2]int{i, j}] {
-				joined[[2]int{i, j}], edges = true, append(edges, Edge{From: i, To: j, Weight: weight(i, j)})
-			}
-			if bothWays {
-				i, j = j, i
-			}
-		}
+// drawGraph is chaintest.Graph with a root, which most often has a tree.
+func drawGraph(t *rapid.T, least, most, extra int, bothWays bool, weight weighting) (g *Graph, root int) {
+	shape := arbitrary.Shape{Kind: arbitrary.Symmetric, Least: least, Most: most, Extra: extra}
+	if !bothWays {
+		shape.Kind = arbitrary.Pick(t, arbitrary.Rooted, arbitrary.Strong, arbitrary.Rooted, arbitrary.Rooted, 0)
 	}
-	order := random.Perm(n)
-	for k := 1; k < n; k++ {
-		if random.IntN(40) > 0 {
-			join(order[k], order[max(0, k-1-random.IntN(3))])
-		}
-	}
-	for range int((degree - 1) * float64(n)) {
-		join(random.IntN(n), random.IntN(n))
-	}
-	return New(n, edges), order[0]
+	targets, root := shape.Graph(t)
+	g = New(len(targets), slices.Concat(arbitrary.Weigh(targets, 0, weight)...))
+	t.Logf("root %d of %#v", root, g)
+	return g, root
 }
 
 // bruteForce tries every choice of parents, in order.
@@ -122,27 +110,27 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func requireSame(t *testing.T, want, got poly.Poly) {
+func requireSame(t arbitrary.T, want, got poly.Poly) {
 	t.Helper()
 	if !want.Equal(got) {
 		require.Failf(t, "the polynomials differ", "want %v\n got %v", want, got)
 	}
 }
 
-func written(t *testing.T, g *Graph, root int, options WriteOptions) string {
+func written(t arbitrary.T, g *Graph, root int, options WriteOptions) string {
 	var text bytes.Buffer
 	require.NoError(t, g.Write(t.Context(), &text, root, options))
 	return text.String()
 }
 
 func TestTreesAgreeWithBruteForce(t *testing.T) {
-	random, withHead := rand.New(rand.NewPCG(1, 0)), 0
-	for trial := range 240 {
-		n, degree := 1+random.IntN(7), 1+5*random.Float64()
-		if trial%2 == 0 { // long enough to have a head
-			n, degree = 17+random.IntN(10), 1.5
+	withHead := 0
+	arbitrary.Check(t, 240, func(t *rapid.T) {
+		least, most, extra := 1, 7, 6
+		if rapid.Bool().Draw(t, "long enough to have a head") {
+			least, most, extra = 17, 22, 1
 		}
-		g, root := randomGraph(random, n, degree, false, directed)
+		g, root := drawGraph(t, least, most, extra, false, directed)
 		want, got := bruteForce(g, root), slices.SortedFunc(g.Trees(root), slices.Compare)
 		if !slices.EqualFunc(want, got, slices.Equal) {
 			t.Fatalf("%v to %d:\n%s", g.out, root, cmp.Diff(want, got))
@@ -162,21 +150,22 @@ func TestTreesAgreeWithBruteForce(t *testing.T) {
 		if len(e.head) > 0 {
 			withHead++
 		}
-	}
+	})
 	assert.Greater(t, withHead, 50)
 }
 
 func TestEveryRouteGivesTheSamePolynomial(t *testing.T) {
-	random := rand.New(rand.NewPCG(2, 0))
-	number := func(int, int) poly.Poly { return poly.Rat(big.NewRat(random.Int64N(9)-2, 1+random.Int64N(4))) }
-	for trial := range 300 {
-		kind := trial % 5
-		weight := []weighting{directed, undirected, backwards, assorted(random), number}[kind]
-		n, degree := 1+random.IntN(6), 1+3*random.Float64()
-		if trial%3 == 0 && kind != 1 {
-			n, degree = maxLaplace+1+random.IntN(3), 1.6
+	arbitrary.Check(t, 300, func(t *rapid.T) {
+		number := func(int, int) poly.Poly {
+			return poly.Rat(arbitrary.Ring{Lengths: []int{3}, Fractions: true}.Number(t))
 		}
-		g, root := randomGraph(random, n, degree, kind == 1, weight)
+		kind := arbitrary.Int(t, 0, 4)
+		weight := []weighting{directed, undirected, backwards, assorted(t), number}[kind]
+		least, most, extra := 1, 6, 4
+		if arbitrary.Pick(t, false, false, true) && kind != 1 {
+			least, most, extra = maxLaplace+1, maxLaplace+3, 1
+		}
+		g, root := drawGraph(t, least, most, extra, kind == 1, weight)
 		want := sumOfWeights(g, bruteForce(g, root))
 		requireSame(t, want, must(g.Expand(t.Context(), root)))
 		requireSame(t, want, must(g.Determinant(t.Context(), root)))
@@ -188,16 +177,16 @@ func TestEveryRouteGivesTheSamePolynomial(t *testing.T) {
 		if kind < 3 {
 			requireSame(t, want, must(poly.Parse(t.Context(), written(t, g, root, WriteOptions{}))))
 		}
-	}
+	})
 }
 
 func TestInterpolation(t *testing.T) {
-	random, tried := rand.New(rand.NewPCG(8, 0)), 0
-	homogeneous := func(int, int) poly.Poly { return poly.Var(fmt.Sprint("x", random.IntN(3))) }
-	for trial := range 60 {
-		g, root := randomGraph(random, 2+random.IntN(5), 3, false, []weighting{homogeneous, assorted(random)}[trial%2])
+	tried := 0
+	arbitrary.Check(t, 60, func(t *rapid.T) {
+		homogeneous := func(int, int) poly.Poly { return poly.Var(arbitrary.Pick(t, "x0", "x1", "x2")) }
+		g, root := drawGraph(t, 2, 6, 4, false, arbitrary.Pick(t, homogeneous, assorted(t)))
 		if len(g.CutOff(root)) > 0 {
-			continue
+			return
 		}
 		for _, b := range g.blocks(root) {
 			if len(b.names()) > 0 {
@@ -209,7 +198,7 @@ func TestInterpolation(t *testing.T) {
 				tried++
 			}
 		}
-	}
+	})
 	assert.Greater(t, tried, 50)
 	requireSame(t, must(grid(5).Determinant(t.Context(), 3)), must(grid(5).Polynomial(t.Context(), 3)))
 }
@@ -274,9 +263,8 @@ func TestLongCycleStaysSparse(t *testing.T) {
 }
 
 func TestCountAtMost(t *testing.T) {
-	random := rand.New(rand.NewPCG(7, 0))
-	for range 200 {
-		g, root := randomGraph(random, 1+random.IntN(7), 2.5, random.IntN(2) == 0, directed)
+	arbitrary.Check(t, 200, func(t *rapid.T) {
+		g, root := drawGraph(t, 1, 7, 3, rapid.Bool().Draw(t, "both ways"), directed)
 		trees := int64(len(bruteForce(g, root)))
 		for _, limit := range []int64{max(trees-1, 0), trees, 2 * trees} {
 			count, ok, err := g.CountAtMost(t.Context(), root, limit)
@@ -284,7 +272,7 @@ func TestCountAtMost(t *testing.T) {
 			require.Equal(t, trees <= limit, ok)
 			require.True(t, !ok || count == trees)
 		}
-	}
+	})
 }
 
 func TestLongCycleWithRepeatedWeightsIsRefused(t *testing.T) {
@@ -321,7 +309,14 @@ func TestLimits(t *testing.T) {
 	assert.ErrorIs(t, err, ErrTooLarge)
 	_, err = Complete(10).Polynomial(t.Context(), 0)
 	assert.ErrorIs(t, err, ErrTooLarge)
-	g, root := randomGraph(rand.New(rand.NewPCG(4, 0)), 60, 8, false, func(i, j int) poly.Poly { return poly.Var(fmt.Sprint("x", (i+j)%9)) })
+	var edges []Edge
+	for i := range 60 {
+		for k := range 8 {
+			j := (7*i + k*k*k + 1) % 60
+			edges = append(edges, Edge{From: i, To: j, Weight: poly.Var(fmt.Sprint("x", (i+j)%9))})
+		}
+	}
+	g, root := New(60, edges), 0
 	_, err = g.Polynomial(t.Context(), root)
 	assert.ErrorIs(t, err, ErrTooLarge)
 	assert.ErrorIs(t, g.Write(t.Context(), io.Discard, root, WriteOptions{}), ErrSharedWeights)

@@ -2,12 +2,13 @@ package arbor
 
 import (
 	"math/big"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"github.com/polycheck/polycheck/internal/arbitrary"
 	"github.com/polycheck/polycheck/poly"
 )
 
@@ -20,7 +21,7 @@ func productOf(factors []Factor) poly.Poly {
 }
 
 // irreducible knows nothing of graphs.
-func irreducible(t *testing.T, w poly.Poly) bool {
+func irreducible(t arbitrary.T, w poly.Poly) bool {
 	factors := must(poly.Factor(t.Context(), w)).Factors
 	return len(factors) == 1 && factors[0].Multiplicity == 1
 }
@@ -48,17 +49,18 @@ func proves(c *Certificate, w poly.Poly) bool {
 }
 
 func TestFactorsArePrimeAndMultiplyBack(t *testing.T) {
-	random, several, single := rand.New(rand.NewPCG(5, 0)), 0, 0
-	for trial := range 300 {
-		g, root := randomGraph(random, 1+random.IntN(9), 1+2*random.Float64(), false, directed)
-		if trial%3 == 0 {
-			g, root = randomGraph(random, 1+random.IntN(8), 1+random.Float64(), true, undirected)
+	several, single := 0, 0
+	arbitrary.Check(t, 300, func(t *rapid.T) {
+		most, extra, bothWays, weight := 9, 3, arbitrary.Pick(t, false, false, true), directed
+		if bothWays {
+			most, extra, weight = 8, 1, undirected
 		}
+		g, root := drawGraph(t, 1, most, extra, bothWays, weight)
 		w := must(g.Determinant(t.Context(), root))
 		factors, err := g.Factors(t.Context(), root, MaxTerms)
 		if w.IsZero() {
 			require.ErrorIs(t, err, ErrNoTree)
-			continue
+			return
 		}
 		require.NoError(t, err)
 		requireSame(t, w, productOf(factors))
@@ -80,23 +82,23 @@ func TestFactorsArePrimeAndMultiplyBack(t *testing.T) {
 		} else {
 			several++
 		}
-	}
+	})
 	assert.Greater(t, min(several, single), 30)
 }
 
 // The certificate must not lean on the splitting: given a graph that splits as
 // though it were one block, it finds too few pairs.
 func TestNoCertificateForAProduct(t *testing.T) {
-	random, tried := rand.New(rand.NewPCG(6, 0)), 0
-	for trial := range 200 {
-		weight := []weighting{directed, undirected}[trial%2]
-		g, root := randomGraph(random, 3+random.IntN(5), 1+1.5*random.Float64(), trial%2 == 1, weight)
+	tried := 0
+	arbitrary.Check(t, 200, func(t *rapid.T) {
+		kind := arbitrary.Int(t, 0, 1)
+		g, root := drawGraph(t, 3, 7, 2, kind == 1, []weighting{directed, undirected}[kind])
 		if len(g.CutOff(root)) == 0 && len(g.blocks(root)) > 1 {
 			_, err := g.block(g.others(root), nil, g.out, make([]int, g.N())).certify(t.Context())
 			require.ErrorIs(t, err, ErrNoCertificate)
 			tried++
 		}
-	}
+	})
 	assert.Greater(t, tried, 50)
 }
 
@@ -115,15 +117,12 @@ func TestLemmaA2(t *testing.T) {
 }
 
 func TestFactorsWithOtherWeights(t *testing.T) {
-	random, proofs := rand.New(rand.NewPCG(7, 0)), map[Proof]int{}
-	for trial := range 200 {
-		weight := assorted(random)
-		if trial%2 == 0 {
-			weight = func(i, j int) poly.Poly { return []poly.Poly{poly.Int(2), directed(i, j)}[random.IntN(2)] }
-		}
-		g, root := randomGraph(random, 2+random.IntN(6), 1+2*random.Float64(), false, weight)
+	proofs := map[Proof]int{}
+	arbitrary.Check(t, 200, func(t *rapid.T) {
+		someNumbers := func(i, j int) poly.Poly { return arbitrary.Pick(t, poly.Int(2), directed(i, j)) }
+		g, root := drawGraph(t, 2, 7, 3, false, arbitrary.Pick(t, someNumbers, assorted(t)))
 		if len(g.CutOff(root)) > 0 {
-			continue
+			return
 		}
 		factors := must(g.Factors(t.Context(), root, MaxTerms))
 		requireSame(t, sumOfWeights(g, bruteForce(g, root)), productOf(factors))
@@ -131,7 +130,7 @@ func TestFactorsWithOtherWeights(t *testing.T) {
 			proofs[f.Proof]++
 			require.True(t, len(f.Variables) == 0 || irreducible(t, f.Poly))
 		}
-	}
+	})
 	assert.Len(t, proofs, 4)
 
 	// With one weight a triangle is a single block, yet its polynomial is 3a².
@@ -139,6 +138,10 @@ func TestFactorsWithOtherWeights(t *testing.T) {
 	require.Len(t, factors, 3)
 	assert.Equal(t, "3 a a", factors[0].Poly.String()+" "+factors[1].Poly.String()+" "+factors[2].Poly.String())
 	assert.Equal(t, ByDegree, factors[1].Proof)
+
+	factors = must(New(2, []Edge{{From: 1, To: 0, Weight: poly.MustParse("a^2 + b^2")}}).Factors(t.Context(), 0, 10))
+	require.Len(t, factors, 1)
+	assert.True(t, factors[0].Splits, "into a ± ib")
 }
 
 // triangles is a row of so many, joined at corners.

@@ -3,7 +3,6 @@ package chain
 import (
 	"context"
 	"math/big"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/polycheck/polycheck/internal/arbitrary"
 )
 
 func show(x []*big.Rat) string {
@@ -107,27 +109,14 @@ func TestClasses(t *testing.T) {
 
 // Each answer is put into its definition, in plain rational arithmetic.
 func TestRandomChains(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
 	reversibles := 0
-	for trial := range 400 {
-		n := 1 + random.IntN(7)
-		weights := make([][]int64, n)
-		for i := range weights {
-			weights[i] = make([]int64, n)
-			for j := range n {
-				if random.IntN(3) == 0 {
-					weights[i][j] = random.Int64N([]int64{3, 100, 1 << 62}[trial%3])
-				}
-			}
-			weights[i][random.IntN(n)]++
+	arbitrary.Check(t, 400, func(t *rapid.T) {
+		shape := arbitrary.Shape{Kind: arbitrary.Pick(t, 0, arbitrary.Symmetric, arbitrary.Split, arbitrary.Strong), Least: 2, Most: 7, Extra: 4}
+		if shape.Kind == 0 {
+			shape.Least = 1
 		}
-		for i := range n * (trial / 3 % 2) {
-			for j := range i {
-				weights[i][j] = max(weights[i][j], weights[j][i])
-				weights[j][i] = weights[i][j]
-			}
-		}
-		c := Must(FromWeights(weights))
+		c := drawChain(t, shape, false, arbitrary.Lengths(arbitrary.Pick(t, 2, 7, 62, 65))...)
+		n := c.N()
 		closed, transient := c.Classes()
 		absorption, err := c.Absorption(t.Context())
 		require.NoError(t, err)
@@ -173,7 +162,7 @@ func TestRandomChains(t *testing.T) {
 			}
 		}
 		require.Equal(t, allReversible, c.Reversible())
-	}
+	})
 	assert.Greater(t, reversibles, 20)
 }
 

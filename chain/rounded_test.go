@@ -7,21 +7,17 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"github.com/polycheck/polycheck/internal/arbitrary"
 	"github.com/polycheck/polycheck/internal/dyadic"
 	"github.com/polycheck/polycheck/internal/exact"
 	"github.com/polycheck/polycheck/internal/sparse"
 )
 
-// skewed has counts of every length up to so many bits, and so has bottlenecks.
-func skewed(random *rand.Rand, n, bits int, rates bool, neighbours func(i int) []int) *Chain {
-	rows := make([]Counts, n)
-	for i := range rows {
-		for _, j := range neighbours(i) {
-			rows[i].AddInt(j, new(big.Int).Lsh(big.NewInt(1+random.Int64N(1000)), uint(random.IntN(bits))))
-		}
-	}
-	return Must(FromCounts(nil, rows, rates))
+// drawChain is chaintest.Chain, with weights of the given lengths.
+func drawChain(t *rapid.T, shape arbitrary.Shape, rates bool, lengths ...int) *Chain {
+	return rapid.Custom(func(t *rapid.T) *Chain { return Must(build(nil, shape.Rows(t, rates, lengths...), rates)) }).Draw(t, "c")
 }
 
 func whole(c *Chain) Class {
@@ -30,42 +26,41 @@ func whole(c *Chain) Class {
 }
 
 func TestRoundedLawAgreesWithExact(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
 	estimated := 0
-	for trial := range 120 {
-		n, digits := 50+random.IntN(30), 1+random.IntN(25)
-		c := skewed(random, n, []int{1, 10, 150}[trial%3], trial%7 == 0, []func(i int) []int{
-			func(i int) []int { return []int{max(i-1, 0), min(i+1, n-1)} },
-			func(i int) []int { return []int{(i + 1) % n, (i + n - 1) % n} },
-			func(i int) []int { return []int{(i + 1) % n, random.IntN(n), random.IntN(n)} },
-			func(i int) []int { return append(random.Perm(n)[:n*2/3], (i+1)%n) },
-		}[trial%4])
+	arbitrary.Check(t, 120, func(t *rapid.T) {
+		shape := arbitrary.Pick(t, arbitrary.Shape{Kind: arbitrary.Strong, Extra: 3}, arbitrary.Shape{Kind: arbitrary.Strong},
+			arbitrary.Shape{Kind: arbitrary.Symmetric}, arbitrary.Shape{Kind: arbitrary.Complete})
+		shape.Least, shape.Most = 50, 80
+		c := drawChain(t, shape, arbitrary.Int(t, 0, 6) == 6, arbitrary.Pick(t, []int{10}, []int{10, 20}, []int{1, 160})...)
+		digits := arbitrary.Int(t, 1, 25)
 		want, err := c.Law(t.Context(), whole(c))
 		require.NoError(t, err)
-		got, err := c.RoundedLaw(t.Context(), whole(c), digits, 80*(trial/12%2))
+		got, err := c.RoundedLaw(t.Context(), whole(c), digits, arbitrary.Pick(t, 0, 80))
 		require.NoError(t, err)
 		require.Equal(t, want.Reversible, got.Reversible)
+		if got.Decimals == nil { // the law is short
+			require.Equal(t, show(want.Pi.Rats()), show(got.Pi.Rats()))
+			return
+		}
 		for i, num := range want.Pi.Num {
-			require.Equal(t, exact.Quotient(num, want.Pi.Den, digits), got.Decimals[i], "trial %d", trial)
+			require.Equal(t, exact.Quotient(num, want.Pi.Den, digits), got.Decimals[i])
 		}
 		if got.Pi.Den == nil {
 			estimated++
 		}
-	}
+	})
 	assert.Greater(t, estimated, 60)
 }
 
 // However wrong y is, the accuracy that it is granted must be true.
 func TestAccuracyIsNeverOverstated(t *testing.T) {
-	random := rand.New(rand.NewPCG(2, 2))
-	granted := 0
-	for trial := range 200 {
-		n := 3 + random.IntN(10)
-		c := skewed(random, n, 60, true, func(i int) []int { return []int{(i + 1) % n, random.IntN(n)} })
+	arbitrary.Check(t, 200, func(t *rapid.T) {
+		c := drawChain(t, arbitrary.Shape{Kind: arbitrary.Strong, Least: 3, Most: 12, Extra: 2}, true, arbitrary.Lengths(70)...)
+		n := c.N()
 		law, err := c.Law(t.Context(), whole(c))
 		require.NoError(t, err)
 		// The error is planted in a run of states, where only the run's edges feel it.
-		y, surplus, planted, run := dyadic.Make(n, 0), dyadic.Make(n, 0), 10+random.IntN(100), 1+random.IntN(n-1)
+		y, surplus, planted, run := dyadic.Make(n, 0), dyadic.Make(n, 0), arbitrary.Int(t, 10, 109), arbitrary.Int(t, 1, n-1)
 		for i, w := range law.Pi.Num {
 			if y[i].Mant.Lsh(w, uint(planted)); i < run {
 				y[i].Mant.Add(&y[i].Mant, w)
@@ -73,12 +68,9 @@ func TestAccuracyIsNeverOverstated(t *testing.T) {
 		}
 		require.NoError(t, c.addSurplus(t.Context(), surplus, func(i int) *dyadic.Number { return &y[i] }))
 		accuracy := c.accuracy(y, surplus)
-		require.LessOrEqual(t, accuracy, planted, "trial %d", trial)
-		if accuracy > planted-16 {
-			granted++
-		}
-	}
-	assert.Equal(t, 200, granted, "the bound is far from the truth")
+		require.LessOrEqual(t, accuracy, planted)
+		require.Greater(t, accuracy, planted-16, "the bound is far from the truth")
+	})
 }
 
 func TestEachApproximationSucceeds(t *testing.T) {

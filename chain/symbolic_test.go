@@ -11,7 +11,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"github.com/polycheck/polycheck/internal/arbitrary"
 	"github.com/polycheck/polycheck/poly"
 )
 
@@ -118,10 +120,9 @@ func TestQueue(t *testing.T) {
 
 // Setting the variables must commute with every answer.
 func TestSymbolicAgreesWithNumeric(t *testing.T) {
-	random := rand.New(rand.NewPCG(7, 8))
 	weights := []poly.Poly{parse(t, "a"), parse(t, "b"), parse(t, "1-a"), parse(t, "a*b/2"), parse(t, "2/3")}
 	point := map[string]*big.Rat{"a": big.NewRat(2, 7), "b": big.NewRat(11, 5)}
-	eval := func(qs []Quotient) string {
+	eval := func(t *rapid.T, qs []Quotient) string {
 		values := make([]*big.Rat, len(qs))
 		for k, q := range qs {
 			num, err := q.Num.Eval(point)
@@ -134,14 +135,12 @@ func TestSymbolicAgreesWithNumeric(t *testing.T) {
 		}
 		return show(values)
 	}
-	for trial := range 60 {
-		n := 1 + trial%(maxMinors+6)
-		s := fromRates(t, n, func(int, int) poly.Poly {
-			if random.IntN(n) > 2 || random.IntN(5) == 0 {
-				return poly.Poly{}
-			}
-			return weights[random.IntN(len(weights))]
-		})
+	arbitrary.Check(t, 60, func(t *rapid.T) {
+		s := rapid.Custom(func(t *rapid.T) *Symbolic {
+			least := arbitrary.Pick(t, 1, maxMinors)
+			g, _ := arbitrary.Shape{Kind: arbitrary.Pick(t, 0, arbitrary.Strong), Least: least, Most: maxMinors + 6, Extra: 3}.Graph(t)
+			return Must(NewSymbolic(nil, arbitrary.Weigh(g, 0, func(int, int) poly.Poly { return arbitrary.Pick(t, weights...) }), true))
+		}).Draw(t, "s")
 		c, err := s.Set(point)
 		require.NoError(t, err)
 		closed, _ := s.Classes()
@@ -154,16 +153,16 @@ func TestSymbolicAgreesWithNumeric(t *testing.T) {
 			require.NoError(t, err)
 			want, err := c.Law(t.Context(), class)
 			require.NoError(t, err)
-			require.Equal(t, show(want.Pi.Rats()), eval(law.Pi))
+			require.Equal(t, show(want.Pi.Rats()), eval(t, law.Pi))
 			require.Equal(t, want.Reversible, law.Reversible)
-			require.Equal(t, show(wantAbsorption[k].Rats()), eval(absorption[k]))
+			require.Equal(t, show(wantAbsorption[k].Rats()), eval(t, absorption[k]))
 		}
 		times, err := s.HittingTimes(t.Context(), 0)
 		require.NoError(t, err)
 		want, err := c.HittingTimes(t.Context(), 0)
 		require.NoError(t, err)
-		require.Equal(t, show(want.Rats()), eval(times))
-	}
+		require.Equal(t, show(want.Rats()), eval(t, times))
+	})
 }
 
 func TestSymbolicRefusals(t *testing.T) {

@@ -4,15 +4,17 @@ import (
 	"context"
 	"fmt"
 	"math/big"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/polycheck/polycheck/internal/arbitrary"
 )
 
-func parse(t testing.TB, text string) Poly {
+func parse(t arbitrary.T, text string) Poly {
 	t.Helper()
 	p, err := Parse(t.Context(), text)
 	require.NoError(t, err, excerpt(text))
@@ -141,7 +143,7 @@ func TestExpandUnlimited(t *testing.T) {
 }
 
 func TestTextRoundTrips(t *testing.T) {
-	forFamilies(t, 300, func(f family) {
+	forFamilies(t, 300, func(t *rapid.T, f family) {
 		p := f.poly()
 		require.Equal(t, p.String(), p.Expr().String())
 		requireSame(t, p, parse(t, p.String()))
@@ -265,18 +267,18 @@ func TestEveryNameParsesBack(t *testing.T) {
 // Whatever readFlat accepts must mean the same to the parser, which here gets it
 // with its signs spelt so that no sum in it is flat.
 func TestFlatTextAgreesWithTheParser(t *testing.T) {
-	r, read := rand.New(rand.NewPCG(2, 2)), 0
-	for range 6000 {
+	read := 0
+	arbitrary.Check(t, 6000, func(t *rapid.T) {
 		var text strings.Builder
-		for range 1 + r.IntN(6) {
-			text.WriteString(pick(r, "x", "y_1", "e", "x^2", "y**0", "0", "007", "3", "4611686018427387904", strings.Repeat("98", 19), "2e", "1.5", "x^"))
-			text.WriteString(pick(r, "*", "*", " * ", "/", "+", " - ", " - ", "-", " ", "^", ""))
+		for range arbitrary.Int(t, 1, 6) {
+			text.WriteString(pick(t, "x", "y_1", "e", "x^2", "y**0", "0", "007", "3", "4611686018427387904", strings.Repeat("98", 19), "2e", "1.5", "x^"))
+			text.WriteString(pick(t, "*", "*", " * ", "/", "+", " - ", " - ", "-", " ", "^", ""))
 		}
-		source := pick(r, "", "-", " +") + text.String() + pick(r, "x", "12 ")
+		source := pick(t, "", "-", " +") + text.String() + pick(t, "x", "12 ")
 		if got, ok := readFlat(source, &byName[Poly]{}); ok {
 			requireSame(t, parse(t, "\t"+strings.NewReplacer("+", "+\t", "-", "-\t").Replace(source)), wrap(got))
 			read++
 		}
-	}
+	})
 	require.Greater(t, read, 300)
 }

@@ -10,11 +10,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"github.com/polycheck/polycheck/internal/arbitrary"
 	"github.com/polycheck/polycheck/internal/modp"
 )
 
-func factorOf(t testing.TB, p Poly) Factorization {
+func factorOf(t arbitrary.T, p Poly) Factorization {
 	t.Helper()
 	f, err := Factor(t.Context(), p)
 	require.NoError(t, err, "%v", p)
@@ -65,8 +67,8 @@ func TestFactorAgainstFLINT(t *testing.T) {
 }
 
 func TestFactorsOfAProductAreThoseOfItsParts(t *testing.T) {
-	forFamilies(t, 300, func(f family) {
-		f.exponents, f.vars, f.terms = pick(f.Rand, []int{1}, []int{1, 2, 3}), pick(f.Rand, 1, 2, 3, 4, 8, 70), min(f.terms, 6)
+	forFamilies(t, 300, func(t *rapid.T, f family) {
+		f.exponents, f.vars, f.terms = pick(f.t, []int{1}, []int{1, 2, 3}), pick(f.t, 1, 2, 3, 4, 8, 70), min(f.terms, 6)
 		a, b := f.poly(), f.poly()
 		if a.IsZero() || b.IsZero() {
 			return
@@ -155,10 +157,10 @@ func TestOverC(t *testing.T) {
 // A norm from a larger field splits over it, whether or not the prime has the root.
 func TestNormsAreNeverIrreducibleOverC(t *testing.T) {
 	tried := 0
-	forFamilies(t, 60, func(f family) {
+	forFamilies(t, 60, func(t *rapid.T, f family) {
 		f.exponents, f.vars, f.terms, f.bits = []int{1, 2}, 3, 4, []int{2, 3}
-		a, b, d := f.poly(), f.poly(), Int(pick[int64](f.Rand, 2, 3, 5, -7))
-		k := pick(f.Rand, 2, 3)
+		a, b, d := f.poly(), f.poly(), Int(pick[int64](f.t, 2, 3, 5, -7))
+		k := pick(f.t, 2, 3)
 		factors := factorOf(t, a.Pow(k).Sub(b.Pow(k).Mul(d))).Factors
 		if len(factors) == 1 && factors[0].Multiplicity == 1 {
 			answer, err := factors[0].OverC(t.Context())

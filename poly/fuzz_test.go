@@ -4,11 +4,13 @@ import (
 	"encoding/xml"
 	"fmt"
 	"math/big"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/polycheck/polycheck/internal/arbitrary"
 )
 
 func FuzzParseNumber(f *testing.F) {
@@ -32,28 +34,25 @@ func FuzzParse(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	f.Fuzz(checkExpression)
+	f.Fuzz(func(t *testing.T, text string) { checkExpression(t, text) })
 }
 
 // Mutated bytes seldom parse, so this feeds the same check from the grammar.
 func TestRandomExpressions(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 1))
-	var draw func(depth int) string
-	draw = func(depth int) string {
-		if depth == 0 || r.IntN(5) == 0 {
-			return pick(r, "0", "1", "2", "0.5", "N", "N", "x", "y")
+	var draw func(t *rapid.T, depth int) string
+	draw = func(t *rapid.T, depth int) string {
+		if depth == 0 || arbitrary.Int(t, 0, 4) == 0 {
+			return pick(t, "0", "1", "2", "0.5", "N", "N", "x", "y")
 		}
-		format := pick(r, "%s+%s", "%s-%s", "%s*%s", "%s/%s", "%s^%s", "(%s+%s)", "(%s-%s)", "(%s*%s)", "(%s/%s)", "(-%s*%s)", "(%s)²*-%s")
-		return fmt.Sprintf(format, draw(depth-1), draw(depth-1))
+		format := pick(t, "%s+%s", "%s-%s", "%s*%s", "%s/%s", "%s^%s", "(%s+%s)", "(%s-%s)", "(%s*%s)", "(%s/%s)", "(-%s*%s)", "(%s)²*-%s")
+		return fmt.Sprintf(format, draw(t, depth-1), draw(t, depth-1))
 	}
-	for range 2000 {
-		checkExpression(t, draw(3))
-	}
+	arbitrary.Check(t, 2000, func(t *rapid.T) { checkExpression(t, draw(t, 3)) })
 }
 
 // checkExpression checks that what is read prints as text with the same meaning,
 // and that Bind changes neither a value nor whether there is one.
-func checkExpression(t *testing.T, text string) {
+func checkExpression(t arbitrary.T, text string) {
 	e, err := ParseExpr(text)
 	if err != nil {
 		require.ErrorAs(t, err, new(*ExprError))

@@ -8,11 +8,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"github.com/polycheck/polycheck/internal/arbitrary"
 	"github.com/polycheck/polycheck/internal/modp"
 )
 
-func requireGCD(t testing.TB, want, a, b Poly) {
+func requireGCD(t arbitrary.T, want, a, b Poly) {
 	t.Helper()
 	got, err := GCD(t.Context(), a, b)
 	require.NoError(t, err)
@@ -57,8 +59,8 @@ func TestGCDCases(t *testing.T) {
 }
 
 func TestGCDFindsAPlantedFactor(t *testing.T) {
-	forFamilies(t, 400, func(f family) {
-		f.exponents, f.vars, f.terms = pick(f.Rand, []int{1}, []int{1, 2, 3}), pick(f.Rand, 1, 2, 3, 4, 8, 70), min(f.terms, 5)
+	forFamilies(t, 400, func(t *rapid.T, f family) {
+		f.exponents, f.vars, f.terms = pick(f.t, []int{1}, []int{1, 2, 3}), pick(f.t, 1, 2, 3, 4, 8, 70), min(f.terms, 5)
 		g, a, k := f.poly().Mul(f.poly()), f.poly(), f.poly()
 		// Whatever divides both a and k·a + 1 divides 1.
 		requireGCD(t, g, g.Mul(a), g.Mul(k.Mul(a).Add(Int(1))))
@@ -118,14 +120,14 @@ func TestGCDOfLongPolynomials(t *testing.T) {
 	for seed, shape := range []struct{ vars, terms, degree, bits int }{
 		{1, 1500, 1200, 20}, {1, 40, 30, 900}, {2, 300, 20, 70}, {2, 12, 900, 8}, {3, 60, 40, 8}, {7, 400, 5, 8}, {40, 30, 3, 60},
 	} {
-		f := newFamily(seed)
-		f.vars, f.perTerm, f.terms, f.bits, f.exponents = shape.vars, 8, 2, []int{shape.bits}, nil
-		for e := range shape.degree {
-			f.exponents = append(f.exponents, e+1)
-		}
+		exponents := upTo(shape.degree)
+		single := rapid.Custom(func(t *rapid.T) Poly {
+			return family{t: t, vars: shape.vars, perTerm: 8, terms: 2, bits: []int{shape.bits}, exponents: exponents}.poly()
+		})
 		random := func(terms int) (p Poly) {
 			for range terms {
-				p = p.Add(f.poly())
+				seed++
+				p = p.Add(single.Example(seed))
 			}
 			return p
 		}

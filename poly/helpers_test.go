@@ -3,15 +3,17 @@ package poly
 import (
 	"fmt"
 	"math/big"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/polycheck/polycheck/internal/arbitrary"
 )
 
 // requireCanonical asserts the invariants listed on packed, and returns p.
-func requireCanonical(t testing.TB, p Poly) Poly {
+func requireCanonical(t arbitrary.T, p Poly) Poly {
 	t.Helper()
 	a := p.packed()
 	require.Equal(t, p.IsZero(), a.len() == 0)
@@ -38,16 +40,17 @@ func requireCanonical(t testing.TB, p Poly) Poly {
 	return p
 }
 
-func requireSame(t testing.TB, want, got Poly) {
+func requireSame(t arbitrary.T, want, got Poly) {
 	t.Helper()
 	if !want.Equal(requireCanonical(t, got)) {
 		t.Fatalf("want %v\n got %v", want, got)
 	}
 }
 
-// A family draws random polynomials of one shape.
+// A family draws polynomials of one shape, as polytest does. A test may change the shape
+// between draws.
 type family struct {
-	*rand.Rand
+	t                    *rapid.T
 	vars, terms, perTerm int
 	exponents            []int
 	bits                 []int
@@ -56,59 +59,57 @@ type family struct {
 
 // newFamily varies the number of words in a monomial and in a coefficient, and
 // favours values on either side of a field's or a word's edge.
-func newFamily(seed int) family {
-	r := rand.New(rand.NewPCG(uint64(seed), 1))
+func newFamily(t *rapid.T) family {
 	return family{
-		Rand: r, vars: pick(r, 1, 2, 3, 5, 21, 22, 33, 64, 65, 130), terms: pick(r, 1, 2, 5, 12), perTerm: pick(r, 1, 3, 8),
-		exponents: pick(r, []int{1}, []int{1, 2, 3}, []int{1, 3, 4, 7, 8}, []int{1, 127, 128, 255}, []int{1, 1<<31 - 1, 1 << 31, 1<<32 - 1}),
-		bits:      pick(r, []int{2}, []int{1, 30, 31, 32}, []int{1, 61, 62}, []int{2, 62, 63, 64, 65, 128, 200}),
-		fractions: r.IntN(3) == 0,
+		t: t, vars: pick(t, 1, 2, 3, 5, 21, 22, 33, 64, 65, 130), terms: pick(t, 5, 12, 2, 1), perTerm: pick(t, 3, 8, 1),
+		exponents: pick(t, []int{1}, []int{1, 2, 3}, []int{1, 3, 4, 7, 8}, []int{1, 127, 128, 255}, []int{1, 1<<31 - 1, 1 << 31, 1<<32 - 1}),
+		bits:      pick(t, []int{2}, []int{1, 30, 31, 32}, []int{1, 61, 62}, []int{2, 62, 63, 64, 65, 128, 200}),
+		fractions: pick(t, false, false, true),
 	}
 }
 
-func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
+func pick[T any](t *rapid.T, from ...T) T { return arbitrary.Pick(t, from...) }
 
-func (f family) name() string { return fmt.Sprintf("x%d", f.IntN(f.vars)) }
+func (f family) below(n int) int { return arbitrary.Int(f.t, 0, n-1) }
+
+func (f family) ring() arbitrary.Ring {
+	r := arbitrary.Ring{Terms: f.terms, PerTerm: f.perTerm, Exponent: rapid.SampledFrom(f.exponents), Lengths: f.bits, Fractions: f.fractions}
+	for v := range f.vars {
+		r.Vars = append(r.Vars, fmt.Sprint("x", v))
+	}
+	return r
+}
+
+func (f family) name() string { return fmt.Sprint("x", f.below(f.vars)) }
 
 func (f family) number() *big.Rat {
-	bits := pick(f.Rand, f.bits...)
-	n := new(big.Int).Lsh(bigOne, uint(bits))
-	if n.Sub(n, bigOne); f.IntN(2) == 0 {
-		for i := range bits - 1 {
-			n.SetBit(n, i, f.UintN(2)*f.UintN(2))
-		}
-	}
-	if f.IntN(2) == 0 {
-		n.Neg(n)
-	}
-	if f.fractions {
-		return new(big.Rat).SetFrac(n, big.NewInt(pick[int64](f.Rand, 1, 2, 3, 6, 1<<62+1)))
-	}
-	return new(big.Rat).SetInt(n)
+	return arbitrary.Ring{Lengths: f.bits, Fractions: f.fractions}.Number(f.t)
 }
 
 func (f family) poly() Poly {
-	terms := make([]Term, f.IntN(f.terms)+min(f.IntN(20), 1))
-	for i := range terms {
-		terms[i].Coef = f.number()
-		for _, v := range f.Perm(f.vars)[:f.IntN(min(f.perTerm, f.vars)+1)] {
-			terms[i].Powers = append(terms[i].Powers, Power{fmt.Sprintf("x%d", v), pick(f.Rand, f.exponents...)})
+	return rapid.Custom(func(t *rapid.T) Poly {
+		var terms []Term
+		for _, drawn := range f.ring().Draw(t) {
+			term := Term{Coef: drawn.Coef}
+			for name, exp := range drawn.Powers {
+				term.Powers = append(term.Powers, Power{name, exp})
+			}
+			terms = append(terms, term)
 		}
-	}
-	return FromTerms(terms)
+		return FromTerms(terms)
+	}).Draw(f.t, "poly")
 }
 
-// forFamilies runs a property on n families, and names the seed that fails.
-func forFamilies(t *testing.T, n int, property func(f family)) {
-	seed := 0
-	defer func() {
-		if seed < n {
-			t.Logf("seed %d", seed)
-		}
-	}()
-	for ; seed < n; seed++ {
-		property(newFamily(seed))
+func upTo(n int) (list []int) {
+	for k := range n {
+		list = append(list, k+1)
 	}
+	return list
+}
+
+func forFamilies(t *testing.T, n int, property func(t *rapid.T, f family)) {
+	t.Helper()
+	arbitrary.Check(t, n, func(t *rapid.T) { property(t, newFamily(t)) })
 }
 
 // A model is a polynomial as a map from printed monomials to coefficients. It

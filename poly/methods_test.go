@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/polycheck/polycheck/internal/modp"
 )
@@ -36,23 +37,23 @@ func (w *workspace) forceBox(most float64) (a, b modp.Shape, ok bool) {
 }
 
 // bothLoops runs a test with the generated loops, if it can, and the portable ones.
-func bothLoops(t *testing.T, n int, property func(f family)) {
+func bothLoops(t *testing.T, n int, property func(t *rapid.T, f family)) {
 	defer func(was bool) { generated = was }(generated)
 	can := generated
-	forFamilies(t, n, func(f family) {
-		generated = can && f.IntN(2) == 0
-		property(f)
+	forFamilies(t, n, func(t *rapid.T, f family) {
+		generated = can && f.below(2) == 0
+		property(t, f)
 	})
 }
 
 // gridOperands are dense enough for products to meet in a cell, and may be
 // homogeneous, or have enough other variables to need several words.
 func gridOperands(f family) (a, b Poly) {
-	f.fractions, f.terms, f.vars = false, pick(f.Rand, 3, 30), pick(f.Rand, 1, 2, 3, 5)
-	f.exponents = pick(f.Rand, []int{1}, []int{1, 2, 3, 4}, []int{1, 7, 8}, []int{1, 2, 15, 16}, []int{1, 127, 128})
-	f.bits = pick(f.Rand, f.bits, []int{60}, []int{61}, []int{62}, []int{63}, []int{119, 120, 121}, []int{3, 700}, []int{20})
+	f.fractions, f.terms, f.vars = false, pick(f.t, 3, 30), pick(f.t, 1, 2, 3, 5)
+	f.exponents = pick(f.t, []int{1}, []int{1, 2, 3, 4}, []int{1, 7, 8}, []int{1, 2, 15, 16}, []int{1, 127, 128})
+	f.bits = pick(f.t, f.bits, []int{60}, []int{61}, []int{62}, []int{63}, []int{119, 120, 121}, []int{3, 700}, []int{20})
 	a, b = f.poly().Add(Var("x0").Pow(2)), f.poly().Add(Var("x1").Pow(2))
-	switch f.IntN(4) {
+	switch f.below(4) {
 	case 0:
 		a, b = homogenised(a), homogenised(b)
 	case 1:
@@ -87,12 +88,12 @@ func termByTerm(p, q Poly) Poly {
 
 func TestProductMethodsAgree(t *testing.T) {
 	tried := map[string]int{}
-	bothLoops(t, 300, func(f family) {
+	bothLoops(t, 300, func(t *rapid.T, f family) {
 		p, q := gridOperands(f)
 		w, want := new(workspace), termByTerm(p, q)
 		w.loadFactors(p.packed(), q.packed())
 		check := func(name string, find partFunc) {
-			got, err := w.inParts(nil, pick(f.Rand, 1, 3*minSharedNanos), find)
+			got, err := w.inParts(nil, pick(f.t, 1, 3*minSharedNanos), find)
 			require.NoError(t, err)
 			requireSame(t, want, wrap(got))
 			tried[name]++
@@ -118,11 +119,11 @@ func TestProductMethodsAgree(t *testing.T) {
 
 func TestMulLine(t *testing.T) {
 	tried := 0
-	bothLoops(t, 200, func(f family) {
-		f.fractions, f.vars, f.terms, f.bits = false, 1, pick(f.Rand, 5, 90), pick(f.Rand, []int{1}, []int{28}, []int{3, 31}, []int{32})
-		f.exponents = f.Perm(f.terms / 2)
-		p := f.poly().Mul(Var("x0").Pow(f.IntN(9)))
-		f.bits = append(f.bits[:0:0], pick(f.Rand, 1, 24, 31))
+	bothLoops(t, 200, func(t *rapid.T, f family) {
+		f.fractions, f.vars, f.terms, f.bits = false, 1, pick(f.t, 5, 90), pick(f.t, []int{1}, []int{28}, []int{3, 31}, []int{32})
+		f.exponents = upTo(f.terms / 2)
+		p := f.poly().Mul(Var("x0").Pow(f.below(9)))
+		f.bits = append(f.bits[:0:0], pick(f.t, 1, 24, 31))
 		if q := f.poly(); p.Len() > 0 && q.Len() > 0 {
 			if got := new(workspace).mulLine(p.packed(), q.packed()); got != nil {
 				requireSame(t, termByTerm(p, q), wrap(got))
@@ -135,10 +136,10 @@ func TestMulLine(t *testing.T) {
 
 // Only long operands make several batches, and fill the tournament.
 func TestLongOperands(t *testing.T) {
-	forFamilies(t, 40, func(f family) {
+	forFamilies(t, 40, func(t *rapid.T, f family) {
 		f.terms, f.fractions, f.exponents = 200, false, append(f.exponents, 2, 5)
 		p, q := f.poly(), f.poly()
-		if f.terms = 4; f.IntN(3) == 0 {
+		if f.terms = 4; f.below(3) == 0 {
 			q = f.poly()
 		}
 		if p.Len() < 2 || q.Len() < 2 {
@@ -148,7 +149,7 @@ func TestLongOperands(t *testing.T) {
 		requireSame(t, p, q.Sub(q.Sub(p)))
 		terms := slices.Collect(p.Terms())
 		for i, term := range terms {
-			terms[i].Coef = pick(f.Rand, f.number(), f.number(), term.Coef)
+			terms[i].Coef = pick(f.t, f.number(), f.number(), term.Coef)
 		}
 		alike := FromTerms(terms)
 		require.Equal(t, modelOf(p, alike.Neg()), modelOf(requireCanonical(t, p.Sub(alike))))
@@ -166,11 +167,11 @@ func TestLongOperands(t *testing.T) {
 
 func TestQuotientMethodsAgree(t *testing.T) {
 	outcomes := map[string]int{}
-	bothLoops(t, 500, func(f family) {
+	bothLoops(t, 500, func(t *rapid.T, f family) {
 		p, q := gridOperands(f)
 		product, wantErr := p.Mul(q), error(nil)
-		if q.Len() > 1 && f.IntN(3) == 0 { // spoil one coefficient
-			stray := pick(f.Rand, slices.Collect(product.Terms())...)
+		if q.Len() > 1 && f.below(3) == 0 { // spoil one coefficient
+			stray := pick(f.t, slices.Collect(product.Terms())...)
 			product, wantErr = product.Add(FromTerms([]Term{stray})), ErrNotDivisible
 		}
 		w := new(workspace)
@@ -189,7 +190,7 @@ func TestQuotientMethodsAgree(t *testing.T) {
 			check("merged", got, err)
 		}
 		x, y := w.a.coefs.bitLen(), w.b.coefs.bitLen()
-		guess := pick(f.Rand, 1, p.packed().coefs.bitLen(), p.packed().coefs.bitLen())
+		guess := pick(f.t, 1, p.packed().coefs.bitLen(), p.packed().coefs.bitLen())
 		w.grid.cut, w.grid.quotientBits = quotientCut(x, y, q.Len(), guess)
 		w.forGrids(func() {
 			got, err := w.divGrid(nil)
@@ -253,12 +254,12 @@ func TestQuotientLongerThanDividend(t *testing.T) {
 }
 
 func TestEvalAtHighDegree(t *testing.T) {
-	forFamilies(t, 60, func(f family) {
+	forFamilies(t, 60, func(t *rapid.T, f family) {
 		f.vars, f.terms, f.exponents = min(f.vars, 3), 40, []int{1, 2, 3, 31, 33, 34, 70, 71, 200, 300}
 		p, point, constants := f.poly(), map[string]*big.Rat{}, map[string]Poly{}
 		f.bits = []int{1, 2, 3, 64}
 		for _, v := range p.Vars() {
-			point[v] = pick(f.Rand, f.number(), f.number(), f.number(), new(big.Rat))
+			point[v] = pick(f.t, f.number(), f.number(), f.number(), new(big.Rat))
 			constants[v] = Rat(point[v])
 		}
 		got, err := p.Eval(point)

@@ -10,10 +10,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 )
 
 func TestArithmeticAgreesWithAMap(t *testing.T) {
-	forFamilies(t, 400, func(f family) {
+	forFamilies(t, 400, func(t *rapid.T, f family) {
 		a, b := requireCanonical(t, f.poly()), f.poly()
 		before := a.String() + b.String()
 		require.Equal(t, fmt.Sprint(modelOf(a, b)), fmt.Sprint(modelOf(requireCanonical(t, a.Add(b)))))
@@ -29,7 +30,7 @@ func TestArithmeticAgreesWithAMap(t *testing.T) {
 }
 
 func TestRingLaws(t *testing.T) {
-	forFamilies(t, 400, func(f family) {
+	forFamilies(t, 400, func(t *rapid.T, f family) {
 		a, b, c := f.poly(), f.poly(), f.poly()
 		requireSame(t, a.Add(b), b.Add(a))
 		requireSame(t, a.Mul(b), b.Mul(a))
@@ -45,14 +46,14 @@ func TestRingLaws(t *testing.T) {
 }
 
 func TestSumOfMany(t *testing.T) {
-	forFamilies(t, 100, func(f family) {
+	forFamilies(t, 100, func(t *rapid.T, f family) {
 		f.terms = min(f.terms, 2)
 		var want Poly
 		var ps []Poly
 		for range 30 {
 			p := f.poly()
-			if len(ps) > 0 && f.IntN(3) == 0 {
-				p = pick(f.Rand, ps...).Mul(Int(pick[int64](f.Rand, -1, 1)))
+			if len(ps) > 0 && f.below(3) == 0 {
+				p = pick(f.t, ps...).Mul(Int(pick[int64](f.t, -1, 1)))
 			}
 			want, ps = want.Add(p), append(ps, p)
 		}
@@ -61,7 +62,7 @@ func TestSumOfMany(t *testing.T) {
 }
 
 func TestDivUndoesMul(t *testing.T) {
-	forFamilies(t, 600, func(f family) {
+	forFamilies(t, 600, func(t *rapid.T, f family) {
 		a, b := f.poly(), f.poly()
 		q, err := a.Mul(b).Div(b)
 		if b.IsZero() {
@@ -81,9 +82,9 @@ func TestDivUndoesMul(t *testing.T) {
 }
 
 func TestPowIsRepeatedMul(t *testing.T) {
-	forFamilies(t, 200, func(f family) {
+	forFamilies(t, 200, func(t *rapid.T, f family) {
 		f.terms = min(f.terms, 4)
-		a, n := f.poly(), f.IntN(11)
+		a, n := f.poly(), f.below(11)
 		want := Product(slices.Repeat([]Poly{a}, n)...)
 		requireSame(t, want, a.Pow(n))
 		if n > 0 && a.Len() > 1 {
@@ -97,7 +98,7 @@ func TestPowIsRepeatedMul(t *testing.T) {
 }
 
 func TestCalculus(t *testing.T) {
-	forFamilies(t, 300, func(f family) {
+	forFamilies(t, 300, func(t *rapid.T, f family) {
 		a, b, v := f.poly(), f.poly(), f.name()
 		requireSame(t, a.Derivative(v).Mul(b).Add(a.Mul(b.Derivative(v))), a.Mul(b).Derivative(v))
 		var parts []Poly
@@ -117,13 +118,13 @@ func TestCalculus(t *testing.T) {
 }
 
 func TestSubstIsTermByTerm(t *testing.T) {
-	forFamilies(t, 500, func(f family) {
+	forFamilies(t, 500, func(t *rapid.T, f family) {
 		f.exponents, f.perTerm = []int{1, 1, 2, 3}, min(f.perTerm, 4)
 		a, values := f.poly(), map[string]Poly{}
-		f.terms = pick(f.Rand, 1, 3)
+		f.terms = pick(f.t, 1, 3)
 		for _, v := range a.Vars() {
-			if f.IntN(4) > 0 {
-				values[v] = pick(f.Rand, f.poly(), Var(f.name()), Rat(f.number()), Int(int64(f.IntN(3))))
+			if f.below(4) > 0 {
+				values[v] = pick(f.t, f.poly(), Var(f.name()), Rat(f.number()), Int(int64(f.below(3))))
 			}
 		}
 		var want Poly

@@ -3,13 +3,15 @@ package mixing
 import (
 	"math"
 	"math/big"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/chain/chaintest"
+	"github.com/polycheck/polycheck/internal/arbitrary"
 )
 
 func weighted(t *testing.T, rows ...[]int64) *Chain {
@@ -20,7 +22,7 @@ func weighted(t *testing.T, rows ...[]int64) *Chain {
 	return m
 }
 
-func mixingTime(t *testing.T, c *Chain, within *big.Rat) int64 {
+func mixingTime(t arbitrary.T, c *Chain, within *big.Rat) int64 {
 	table, err := c.Time(t.Context(), within)
 	require.NoError(t, err)
 	return table[len(table)-1].Time
@@ -42,16 +44,10 @@ func TestTwoStates(t *testing.T) {
 }
 
 func TestBoundsHoldTheExactDistances(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 40 {
-		n := 2 + random.IntN(6)
-		rows := make([][]int64, n)
-		for i := range rows {
-			rows[i] = make([]int64, n)
-			rows[i][i], rows[i][(i+1)%n] = 1+random.Int64N(60), 1+random.Int64N(7)
-			rows[i][random.IntN(n)]++
-		}
-		c, within := weighted(t, rows...), big.NewRat(1, 1009)
+	arbitrary.Check(t, 40, func(t *rapid.T) {
+		c, err := New(t.Context(), chaintest.Chain(chaintest.Irreducible, chaintest.States(2, 7), chaintest.Sparse(2), chaintest.Bits(6)).Draw(t, "c").Lazy())
+		require.NoError(t, err)
+		within := big.NewRat(1, 1009)
 		bounds, err := c.bySquaring(t.Context(), within)
 		require.NoError(t, err)
 		for k, d := range bounds {
@@ -62,7 +58,7 @@ func TestBoundsHoldTheExactDistances(t *testing.T) {
 			assert.True(t, over.Sign() >= 0 && over.Cmp(d.Slack) <= 0 && d.Slack.Cmp(big.NewRat(1, 1e12)) < 0)
 		}
 		assert.Equal(t, mixingTime(t, c, within), bounds[len(bounds)-1].Time)
-	}
+	})
 }
 
 func TestBoundsLeaveATieUndecided(t *testing.T) {

@@ -1,6 +1,7 @@
 package arbitrary
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"os"
@@ -10,6 +11,12 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+// T is what a test's helpers need, and both *testing.T and *rapid.T have.
+type T interface {
+	rapid.TB
+	Context() context.Context
+}
 
 // Check is rapid.Check on so many cases, with a fixed seed and no file of failures.
 // Rapid's own flags and variables, such as -rapid.checks, still prevail. Its settings
@@ -34,12 +41,12 @@ func Check(t rapid.TB, cases int, property func(*rapid.T)) {
 // Smallest returns, as Go code, what rapid shrinks to among the values that are bad,
 // or "" if it meets none.
 func Smallest[V any](t rapid.TB, values *rapid.Generator[V], bad func(V) bool) (code string) {
-		Check(quiet{t}, 500, func(t *rapid.T) {
-			if v := values.Draw(t, "value"); bad(v) {
-				code = fmt.Sprintf("%#v", v) // rapid runs the smallest last
-				t.FailNow()
-			}
-		})
+	Check(quiet{t}, 500, func(t *rapid.T) {
+		if v := values.Draw(t, "value"); bad(v) {
+			code = fmt.Sprintf("%#v", v) // rapid runs the smallest last
+			t.FailNow()
+		}
+	})
 	return code
 }
 

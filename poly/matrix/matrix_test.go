@@ -2,35 +2,39 @@ package matrix
 
 import (
 	"fmt"
-	"math/big"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"github.com/polycheck/polycheck/internal/arbitrary"
 	"github.com/polycheck/polycheck/poly"
 )
 
 func unlimited(int, int) error { return nil }
 
-// randomRows has entries in so many variables, of the degree that it is told.
-func randomRows(random *rand.Rand, m, perRow, vars int, degree func(i, j int) int) []Row {
+// drawRows has entries in so many variables, of the degree that it is told.
+func drawRows(t *rapid.T, m, perRow, vars int, degree func(i, j int) int) []Row {
 	rows := make([]Row, m)
 	for i := range rows {
 		rows[i] = Row{}
 		for k := range perRow + 1 {
-			j := random.IntN(m + 1)
+			j := arbitrary.Int(t, 0, m)
 			if k == 0 {
 				j = i
 			}
-			entry := poly.Rat(big.NewRat((1+random.Int64N(1<<random.IntN(62)))*(1-2*random.Int64N(2)), 1+random.Int64N(3)))
+			entry := poly.Rat(arbitrary.Ring{Lengths: arbitrary.Lengths(62), Fractions: true}.Number(t))
 			for range degree(i, j) {
-				entry = entry.Mul(poly.Var(fmt.Sprint("x", random.IntN(vars))))
+				entry = entry.Mul(poly.Var(fmt.Sprint("x", arbitrary.Int(t, 0, vars-1))))
 			}
 			rows[i].Add(j, entry)
 		}
 	}
 	return rows
+}
+
+func linearRows(m, perRow, vars int) []Row {
+	return rapid.Custom(func(t *rapid.T) []Row { return drawRows(t, m, perRow, vars, func(_, _ int) int { return 1 }) }).Example(1)
 }
 
 func TestExpandByHand(t *testing.T) {
@@ -41,17 +45,16 @@ func TestExpandByHand(t *testing.T) {
 }
 
 func TestInterpolationAgreesWithExpansion(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	for trial := range 200 {
-		rows := randomRows(random, 1+random.IntN(6), random.IntN(8), 1+random.IntN(3), []func(i, j int) int{
-			func(_, _ int) int { return random.IntN(3) },
+	arbitrary.Check(t, 200, func(t *rapid.T) {
+		rows := drawRows(t, arbitrary.Int(t, 1, 6), arbitrary.Int(t, 0, 7), arbitrary.Int(t, 1, 3), []func(i, j int) int{
+			func(_, _ int) int { return arbitrary.Int(t, 0, 2) },
 			func(i, _ int) int { return i % 3 }, // homogeneous, by rows and by columns
 			func(_, j int) int { return j % 3 },
 			func(_, _ int) int { return 0 },
-		}[trial%4])
+		}[arbitrary.Int(t, 0, 3)])
 		want, err := Expand(t.Context(), rows, unlimited)
 		require.NoError(t, err)
-		det := trial%5 == 0
+		det := arbitrary.Int(t, 0, 4) == 4
 		if det {
 			want = want[len(rows):]
 		}
@@ -59,8 +62,8 @@ func TestInterpolationAgreesWithExpansion(t *testing.T) {
 		require.NoError(t, err)
 		got, err := plan.Minors(t.Context())
 		require.NoError(t, err)
-		require.Equal(t, fmt.Sprint(want), fmt.Sprint(got), "trial %d", trial)
-	}
+		require.Equal(t, fmt.Sprint(want), fmt.Sprint(got))
+	})
 }
 
 func TestInterpolationDeclines(t *testing.T) {
@@ -70,7 +73,7 @@ func TestInterpolationDeclines(t *testing.T) {
 	_, err = plan.Minors(t.Context())
 	require.ErrorIs(t, err, ErrZeroPivot)
 
-	plan, err = Plan(t.Context(), randomRows(rand.New(rand.NewPCG(1, 1)), 40, 20, 10, func(_, _ int) int { return 1 }), false)
+	plan, err = Plan(t.Context(), linearRows(40, 20, 10), false)
 	require.NoError(t, err)
 	require.Nil(t, plan)
 }
@@ -78,8 +81,10 @@ func TestInterpolationDeclines(t *testing.T) {
 // BenchmarkInterpolation reports the time taken over the time foreseen.
 func BenchmarkInterpolation(b *testing.B) {
 	for _, size := range [][3]int{{60, 60, 1}, {40, 3, 2}, {14, 14, 3}} {
-		random := rand.New(rand.NewPCG(1, 1))
-		plan, err := Plan(b.Context(), randomRows(random, size[0], size[1], size[2], func(_, _ int) int { return random.IntN(2) }), false)
+		rows := rapid.Custom(func(t *rapid.T) []Row {
+			return drawRows(t, size[0], size[1], size[2], func(_, _ int) int { return arbitrary.Int(t, 0, 1) })
+		})
+		plan, err := Plan(b.Context(), rows.Example(1), false)
 		require.NoError(b, err)
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {

@@ -11,7 +11,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"github.com/polycheck/polycheck/internal/arbitrary"
 	"github.com/polycheck/polycheck/internal/digraph"
 	"github.com/polycheck/polycheck/proofs/copies"
 	"github.com/polycheck/polycheck/proofs/search"
@@ -26,7 +28,7 @@ func ExampleLeast() {
 }
 
 // verifiedRule demands that package verify accept the count's rule.
-func verifiedRule(t *testing.T, count *copies.Count) search.Answer {
+func verifiedRule(t arbitrary.T, count *copies.Count) search.Answer {
 	t.Helper()
 	rule, err := count.Rule(t.Context())
 	require.NoError(t, err)
@@ -85,33 +87,19 @@ func sinksWithout(g [][]int, v int) (count int) {
 }
 
 func TestRandomGraphs(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for try := range 1500 {
-		// Ears, often short, keep the graph strongly connected and rich in cut states.
-		n := 2 + random.IntN(14)
-		g, name := make([][]int, n), random.Perm(n)
-		join := func(i, j int) { g[name[i]] = append(g[name[i]], name[j]) }
-		for size := 1; size < n; {
-			at, old := random.IntN(size), size
-			end := []int{at, random.IntN(old)}[random.IntN(2)]
-			for range min(1+random.IntN(3), n-size) {
-				join(at, size)
-				at, size = size, size+1
-			}
-			join(at, end)
-		}
-		for range random.IntN(3) {
-			join(random.IntN(n), random.IntN(n))
-		}
+	rules := 0
+	arbitrary.Check(t, 1500, func(t *rapid.T) {
+		// With few extra edges, a graph is rich in cut states.
+		g, _ := arbitrary.Shape{Kind: arbitrary.Strong, Least: 2, Most: 15, Extra: 1}.Graph(t)
 		count, err := copies.Least(g)
 		require.NoError(t, err)
 		for v := range g {
 			require.Equal(t, sinksWithout(g, v), count.Sinks[v], "%v without %d", g, v)
 		}
-		if n <= 9 && try < 300 {
+		if rules++; len(g) <= 9 && rules <= 300 {
 			verifiedRule(t, count)
 		}
-	}
+	})
 }
 
 func complete(n int) [][]int {

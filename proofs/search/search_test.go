@@ -12,7 +12,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"github.com/polycheck/polycheck/internal/arbitrary"
 	"github.com/polycheck/polycheck/proofs/verify"
 )
 
@@ -40,7 +42,7 @@ func oracle(t testing.TB) (rows []oracleRow) {
 	return rows
 }
 
-func check(t testing.TB, a Answer) verify.Result {
+func check(t arbitrary.T, a Answer) verify.Result {
 	t.Helper()
 	var file bytes.Buffer
 	require.NoError(t, a.Save(&file))
@@ -50,7 +52,7 @@ func check(t testing.TB, a Answer) verify.Result {
 }
 
 // verified runs a search, and demands that package verify accept its answer.
-func verified(t testing.TB, p Problem) Answer {
+func verified(t arbitrary.T, p Problem) Answer {
 	t.Helper()
 	a, err := Run(t.Context(), p, Options{})
 	require.NoError(t, err)
@@ -59,7 +61,7 @@ func verified(t testing.TB, p Problem) Answer {
 	return a
 }
 
-func systemOf(t *testing.T, p Problem) *system {
+func systemOf(t arbitrary.T, p Problem) *system {
 	m, err := newModel(p)
 	require.NoError(t, err)
 	s := newSystem(m, p.Horizon, Options{Budget: MaxMonomials})
@@ -228,21 +230,18 @@ func TestOneWayRing(t *testing.T) {
 }
 
 func TestRandomSupports(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
 	seen := map[Verdict]int{}
-	for seen[Possible]+seen[Impossible] < 150 {
-		p := problem(3+random.IntN(2), 1+random.IntN(4), 1+random.IntN(4), General, []Edge{})
-		if random.IntN(3) == 0 {
-			p.Class = Reversible
+	arbitrary.Check(t, 150, func(t *rapid.T) {
+		shape, class := arbitrary.Shape{Kind: arbitrary.Strong, Least: 3, Most: 4, Extra: 1}, General
+		if arbitrary.Pick(t, false, false, true) {
+			shape.Kind, class = arbitrary.Symmetric, Reversible
 		}
-		for range 3 + random.IntN(4) {
-			e := edge(random.IntN(p.States), random.IntN(p.States))
-			if p.Support = append(p.Support, e); p.Class == Reversible {
-				p.Support = append(p.Support, edge(e.To, e.From))
+		g, _ := shape.Graph(t)
+		p := problem(len(g), arbitrary.Int(t, 1, 4), arbitrary.Int(t, 1, 4), class, nil)
+		for i, row := range g {
+			for _, j := range row {
+				p.Support = append(p.Support, edge(i, j))
 			}
-		}
-		if p.Validate() != nil {
-			continue
 		}
 		a := verified(t, p)
 		seen[a.Verdict]++
@@ -252,10 +251,10 @@ func TestRandomSupports(t *testing.T) {
 		if a.Verdict == Possible {
 			// No order may pass for a certificate of what is false.
 			s := systemOf(t, p)
-			random.Shuffle(len(s.names), func(i, j int) { s.names[i], s.names[j] = s.names[j], s.names[i] })
+			s.names = rapid.Permutation(s.names).Draw(t, "order")
 			assert.False(t, check(t, s.impossible(s.names, nil)).Valid, "%v", p)
 		}
-	}
+	})
 	assert.Greater(t, min(seen[Possible], seen[Impossible]), 20)
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/big"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/chain/chaintest"
 	"github.com/polycheck/polycheck/sampling"
 	"github.com/polycheck/polycheck/sampling/audit"
 )
@@ -41,38 +41,20 @@ func check(t *testing.T, s sampling.Sampler, c *chain.Chain, cfg audit.Config) *
 	return report
 }
 
-// A shape says which entries of a random chain are zero, and whether it is reversible.
-type shape int
-
 const (
-	dense shape = 1 << iota
-	periodic
-	reversible
+	dense      = chaintest.Positive
+	periodic   = chaintest.Periodic
+	reversible = chaintest.Reversible
 )
 
-// randomChain is irreducible, and its stationary law is not uniform.
-func randomChain(t *testing.T, r *rand.Rand, n int, kind shape) *chain.Chain {
-	for {
-		rows := make([][]int64, n)
-		for i := range rows {
-			rows[i] = make([]int64, n)
-			for j := range n {
-				if (kind&dense != 0 || r.IntN(3) > 0) && (kind&periodic == 0 || (i+j)%2 == 1) {
-					rows[i][j] = 1 + r.Int64N(9)
-				}
-				if kind&reversible != 0 && j < i {
-					rows[i][j] = rows[j][i]
-				}
-			}
-		}
-		if c, err := chain.FromWeights(rows); err == nil && c.Irreducible() {
-			pi, err := c.Stationary(t.Context())
-			require.NoError(t, err)
-			if pi[0].Cmp(big.NewRat(1, int64(n))) != 0 {
-				return c
-			}
-		}
-	}
+// lopsided is an irreducible chain whose stationary law is not uniform. An audit is too
+// slow to repeat for a hundred.
+func lopsided(t *testing.T, seed, n int, kind chaintest.Property) *chain.Chain {
+	return chaintest.Chain(kind, chaintest.Irreducible, chaintest.States(n, n), chaintest.Sparse(n)).Filter(func(c *chain.Chain) bool {
+		pi, err := c.Stationary(t.Context())
+		require.NoError(t, err)
+		return pi[0].Cmp(big.NewRat(1, int64(n))) != 0
+	}).Example(seed)
 }
 
 // starts lists every row of states.
@@ -95,32 +77,32 @@ func TestPassiveSamplersAreInterruptibleFromEveryStart(t *testing.T) {
 		name       string
 		n, horizon int
 		options    sampling.Options
-		shapes     []shape
+		shapes     []chaintest.Property
 	}{
-		{"crank-fill-4.1", 2, 8, sampling.Options{}, []shape{dense}},
-		{"crank-fill-4.1", 3, 6, sampling.Options{}, []shape{dense}},
-		{"crank-fill-4.3", 2, 18, sampling.Options{}, []shape{dense, 0}},
-		{"crank-fill-4.3", 3, 9, sampling.Options{}, []shape{periodic}},
-		{"random-map", 3, 4, sampling.Options{}, []shape{dense, 0, periodic}},
-		{"random-map", 2, 5, sampling.Options{Copies: 3}, []shape{dense}},
-		{"passive-popping", 2, 7, sampling.Options{}, []shape{dense, 0}},
-		{"passive-popping", 3, 4, sampling.Options{}, []shape{0, periodic}},
-		{"passive-popping", 3, 6, sampling.Options{Queue: 1}, []shape{periodic}},
-		{"passive-popping", 2, 4, sampling.Options{Queue: 1, Copies: 3}, []shape{dense}},
-		{"two-copy", 2, 16, sampling.Options{}, []shape{reversible | dense}},
-		{"two-copy", 3, 6, sampling.Options{}, []shape{reversible | dense, reversible}},
-		{"two-copy", 3, 14, sampling.Options{}, []shape{reversible | periodic}},
-		{"two-copy", 4, 9, sampling.Options{}, []shape{reversible | periodic}},
+		{"crank-fill-4.1", 2, 8, sampling.Options{}, []chaintest.Property{dense}},
+		{"crank-fill-4.1", 3, 6, sampling.Options{}, []chaintest.Property{dense}},
+		{"crank-fill-4.3", 2, 18, sampling.Options{}, []chaintest.Property{dense, 0}},
+		{"crank-fill-4.3", 3, 9, sampling.Options{}, []chaintest.Property{periodic}},
+		{"random-map", 3, 4, sampling.Options{}, []chaintest.Property{dense, 0, periodic}},
+		{"random-map", 2, 5, sampling.Options{Copies: 3}, []chaintest.Property{dense}},
+		{"passive-popping", 2, 7, sampling.Options{}, []chaintest.Property{dense, 0}},
+		{"passive-popping", 3, 4, sampling.Options{}, []chaintest.Property{0, periodic}},
+		{"passive-popping", 3, 6, sampling.Options{Queue: 1}, []chaintest.Property{periodic}},
+		{"passive-popping", 2, 4, sampling.Options{Queue: 1, Copies: 3}, []chaintest.Property{dense}},
+		{"two-copy", 2, 16, sampling.Options{}, []chaintest.Property{reversible | dense}},
+		{"two-copy", 3, 6, sampling.Options{}, []chaintest.Property{reversible | dense, reversible}},
+		{"two-copy", 3, 14, sampling.Options{}, []chaintest.Property{reversible | periodic}},
+		{"two-copy", 4, 9, sampling.Options{}, []chaintest.Property{reversible | periodic}},
 	} {
 		t.Run(fmt.Sprintf("%s/N=%d", tc.name, tc.n), func(t *testing.T) {
 			t.Parallel()
-			r, s := rand.New(rand.NewPCG(1, uint64(tc.horizon))), sampler(t, tc.name, tc.n, tc.options)
+			s := sampler(t, tc.name, tc.n, tc.options)
 			_, trees := s.(sampling.TreeSampler)
-			for _, kind := range tc.shapes {
-				c := randomChain(t, r, tc.n, kind)
+			for k, kind := range tc.shapes {
+				c := lopsided(t, 10*tc.horizon+k, tc.n, kind)
 				for _, start := range starts(tc.n, s.(sampling.Passive).Copies()) {
 					report := check(t, s, c, audit.Config{Horizon: tc.horizon, Start: start, Trees: trees})
-					assert.Equal(t, audit.Interruptible, report.Verdict, "shape %d from %v: %+v", kind, start, report.Bias)
+					assert.Equal(t, audit.Interruptible, report.Verdict, "%#v from %v: %+v", c, start, report.Bias)
 				}
 			}
 		})
@@ -128,9 +110,8 @@ func TestPassiveSamplersAreInterruptibleFromEveryStart(t *testing.T) {
 }
 
 func TestCyclePoppingIsInterruptible(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	for _, kind := range []shape{dense, 0, 0, periodic} {
-		c := randomChain(t, r, 4, kind)
+	for seed, kind := range []chaintest.Property{dense, 0, 0, periodic} {
+		c := lopsided(t, seed, 4, kind)
 		for root := -1; root < 4; root++ {
 			s := sampler(t, "cycle-popping", 4, sampling.Options{Rooted: root >= 0, Root: root})
 			assert.Equal(t, audit.Interruptible, check(t, s, c, audit.Config{Horizon: 10, Trees: true}).Verdict)

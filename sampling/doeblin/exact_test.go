@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/big"
-	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -12,8 +11,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/chain/chaintest"
+	"github.com/polycheck/polycheck/internal/arbitrary"
 	"github.com/polycheck/polycheck/sampling"
 )
 
@@ -27,19 +29,11 @@ func threeState(t testing.TB) *chain.Chain {
 	return fromWeights(t, []int64{1, 1, 0}, []int64{1, 1, 2}, []int64{1, 1, 1})
 }
 
-// randomChain is irreducible, and has zeros if least is 0.
-func randomChain(t testing.TB, r *rand.Rand, n int, least, most int64) *chain.Chain {
-	weights := make([][]int64, n)
-	for i := range weights {
-		for range n {
-			weights[i] = append(weights[i], least+r.Int64N(most-least+1))
-		}
-		weights[i][(i+1)%n]++
-	}
-	return fromWeights(t, weights...)
+func positive(n, bits int) *chain.Chain {
+	return chaintest.Chain(chaintest.Positive, chaintest.States(n, n), chaintest.Bits(bits)).Example(1)
 }
 
-func independent(t testing.TB, c *chain.Chain) Chain {
+func independent(t arbitrary.T, c *chain.Chain) Chain {
 	coupled, err := Independent(c)
 	require.NoError(t, err)
 	return coupled
@@ -52,7 +46,7 @@ func example(t testing.TB, name string) Chain {
 }
 
 // solved is a survey with nothing simulated.
-func solved(t *testing.T, c Chain, o Options) *surveyor {
+func solved(t arbitrary.T, c Chain, o Options) *surveyor {
 	s := &surveyor{Graph: Graph{Chain: c}, Options: o, Report: &Report{Past: []Past{{Steps: 1}, {Steps: 4}}}, ctx: t.Context()}
 	require.NoError(t, s.solve())
 	return s
@@ -123,10 +117,9 @@ func eachImage(c *chain.Chain, slice, to []int, p *big.Rat, visit func(to []int,
 }
 
 func TestExactFiguresAgainstBruteForce(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	for trial := range 30 {
-		c := randomChain(t, r, 1+trial%5, 0, 2)
-		star := r.IntN(c.N())
+	arbitrary.Check(t, 30, func(t *rapid.T) {
+		c := chaintest.Chain(chaintest.Irreducible, chaintest.States(1, 5), chaintest.Bits(2)).Draw(t, "c")
+		star := arbitrary.Int(t, 0, c.N()-1)
 		law, err := SliceLaw(t.Context(), c, star)
 		require.NoError(t, err)
 		sums := map[string]*big.Rat{}
@@ -176,7 +169,7 @@ func TestExactFiguresAgainstBruteForce(t *testing.T) {
 		assert.Equal(t, biased(sum("siblings")), siblings.SizeBiased.Received.Number())
 		assert.Equal(t, sum("sent by", star).RatString(), siblings.Plain.Sent.Number())
 		assert.Equal(t, sum("received by", star).RatString(), siblings.Plain.Received.Number())
-	}
+	})
 }
 
 func TestPlainRootFailsMassTransport(t *testing.T) {
@@ -205,9 +198,8 @@ func TestDistances(t *testing.T) {
 }
 
 func TestSliceLawLimits(t *testing.T) {
-	r := rand.New(rand.NewPCG(3, 4))
 	for want, c := range map[string]*chain.Chain{
-		"512 slices": chain.Uniform(11), "64 states": chain.Uniform(65), "20000 digits": randomChain(t, r, 10, 1, 1e17),
+		"512 slices": chain.Uniform(11), "64 states": chain.Uniform(65), "20000 digits": positive(10, 60),
 	} {
 		_, err := SliceLaw(t.Context(), c, 0)
 		require.ErrorIs(t, err, ErrSliceLimit)
@@ -229,9 +221,9 @@ func TestSliceLawLimits(t *testing.T) {
 }
 
 func BenchmarkSliceLaw(b *testing.B) {
-	for _, size := range []struct{ n, most int64 }{{8, 9}, {10, 9}, {10, 1e6}} {
-		b.Run(fmt.Sprintf("%d-states/counts-to-%d", size.n, size.most), func(b *testing.B) {
-			c := randomChain(b, rand.New(rand.NewPCG(1, 2)), int(size.n), 1, size.most)
+	for _, size := range []struct{ n, bits int }{{8, 3}, {10, 3}, {10, 20}} {
+		b.Run(fmt.Sprintf("%d-states/%d-bits", size.n, size.bits), func(b *testing.B) {
+			c := positive(size.n, size.bits)
 			for b.Loop() {
 				_, err := SliceLaw(b.Context(), c, 0)
 				require.NoError(b, err)

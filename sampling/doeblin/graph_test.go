@@ -6,7 +6,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"math/big"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/graph/formats/dot"
+
+	"github.com/polycheck/polycheck/chain/chaintest"
 )
 
 func window(t testing.TB, g Graph, star, from, to int) *Window {
@@ -27,7 +28,7 @@ func someChains(t *testing.T) []Chain {
 	require.NoError(t, err)
 	return []Chain{
 		independent(t, threeState(t)), shared, example(t, "fall"), example(t, "fall-positive"), example(t, "queue"),
-		independent(t, randomChain(t, rand.New(rand.NewPCG(5, 6)), 12, 0, 1)),
+		independent(t, chaintest.Chain(chaintest.Irreducible, chaintest.States(12, 12)).Example(1).Lazy()),
 		independent(t, fromWeights(t, []int64{0, 1, 0}, []int64{1, 0, 3}, []int64{0, 1, 0})),
 	}
 }
@@ -232,7 +233,7 @@ func TestPictures(t *testing.T) {
 }
 
 func BenchmarkWindow(b *testing.B) {
-	g := Graph{Chain: independent(b, randomChain(b, rand.New(rand.NewPCG(1, 2)), 10, 1, 9))}
+	g := Graph{Chain: independent(b, positive(10, 3))}
 	steps := 0
 	for b.Loop() {
 		w := g.walker(b.Context())
