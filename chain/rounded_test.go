@@ -31,7 +31,7 @@ func TestRoundedLawAgreesWithExact(t *testing.T) {
 		shape := arbitrary.Pick(t, arbitrary.Shape{Kind: arbitrary.Strong, Extra: 3}, arbitrary.Shape{Kind: arbitrary.Strong},
 			arbitrary.Shape{Kind: arbitrary.Symmetric}, arbitrary.Shape{Kind: arbitrary.Complete})
 		shape.Least, shape.Most = 50, 80
-		c := drawChain(t, shape, arbitrary.Int(t, 0, 6) == 6, arbitrary.Pick(t, []int{10}, []int{10, 20}, []int{1, 160})...)
+		c := drawChain(t, shape, arbitrary.Int(t, 0, 6) == 6, arbitrary.Pick(t, []int{10}, []int{2}, []int{3, 20}, arbitrary.Lengths(160))...)
 		digits := arbitrary.Int(t, 1, 25)
 		want, err := c.Law(t.Context(), whole(c))
 		require.NoError(t, err)

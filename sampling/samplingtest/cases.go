@@ -122,7 +122,7 @@ func smaller(c *chain.Chain, start []int) iter.Seq2[*chain.Chain, []int] {
 			}
 		}
 		for _, paired := range []bool{false, true} {
-			if paired && !(c.Irreducible() && c.Reversible()) {
+			if paired && (!c.Irreducible() || !c.Reversible()) {
 				return
 			}
 			n, weights := c.N(), wholeWeights(c, paired)

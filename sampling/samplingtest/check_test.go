@@ -36,11 +36,11 @@ func TestEveryAlgorithmIsWhatItClaims(t *testing.T) {
 				cfg.Count, cfg.Budget, cfg.Chains = 2, 0, chaintest.Chain(chaintest.Irreducible, chaintest.Sparse(1), chaintest.States(3, 3))
 			}
 			if !a.Interruptible {
-				failure(t, a, cfg, samplingtest.ErrBiased)
+				_ = failure(t, a, cfg, samplingtest.ErrBiased)
 				cfg.Within = big.NewRat(99, 100)
 			}
 			if !a.Exact {
-				failure(t, a, cfg, samplingtest.ErrInexact)
+				_ = failure(t, a, cfg, samplingtest.ErrInexact)
 				return
 			}
 			covered, err := samplingtest.Check(t.Context(), a, cfg)
@@ -95,7 +95,7 @@ func TestBiasesThatEasyCasesHide(t *testing.T) {
 		(*m)[0] = coins.Intn(s.n)
 		return true
 	})
-	failure(t, die, samplingtest.Config{Count: 1}, samplingtest.ErrBiased)
+	_ = failure(t, die, samplingtest.Config{Count: 1}, samplingtest.ErrBiased)
 
 	assumesItsStart := varied(func(s arrows, m *sampling.Memory, from, to []int, coins sampling.Coins) bool {
 		first := (*m)[1] == 0
@@ -121,7 +121,7 @@ func TestNothingDecidedIsNoPass(t *testing.T) {
 	assert.ErrorContains(t, failure(t, right, small, samplingtest.ErrUndecided), "raise Config.Budget")
 
 	popping := sampling.Algorithms()[0]
-	failure(t, popping, samplingtest.Config{States: 2, Count: 1, Horizon: 3, Within: big.NewRat(1, 100)}, samplingtest.ErrUndecided)
+	_ = failure(t, popping, samplingtest.Config{States: 2, Count: 1, Horizon: 3, Within: big.NewRat(1, 100)}, samplingtest.ErrUndecided)
 
 	right.Fits = nil
 	assert.ErrorContains(t, failure(t, right, samplingtest.Config{}, samplingtest.ErrInexact), "a run may never stop")
@@ -150,7 +150,7 @@ func TestMistakesAreErrors(t *testing.T) {
 		(*m)[0] = calls % 2
 		return true
 	})
-	failure(t, impure, samplingtest.Config{}, audit.ErrContract)
+	_ = failure(t, impure, samplingtest.Config{}, audit.ErrContract)
 
 	for _, cfg := range []samplingtest.Config{{States: 1}, {Count: -1}, {Horizon: -1}, {Within: big.NewRat(1, 1)}} {
 		_, err := samplingtest.Check(t.Context(), varied(arrows.Observe), cfg)
