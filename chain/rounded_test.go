@@ -29,9 +29,9 @@ func TestRoundedLawAgreesWithExact(t *testing.T) {
 	estimated := 0
 	arbitrary.Check(t, 120, func(t *rapid.T) {
 		shape := arbitrary.Pick(t, arbitrary.Shape{Kind: arbitrary.Strong, Extra: 3}, arbitrary.Shape{Kind: arbitrary.Strong},
-			arbitrary.Shape{Kind: arbitrary.Symmetric}, arbitrary.Shape{Kind: arbitrary.Complete})
+			arbitrary.Shape{Kind: arbitrary.Symmetric}, arbitrary.Shape{Kind: arbitrary.Complete}, arbitrary.Shape{Kind: arbitrary.Strong, Extra: 12})
 		shape.Least, shape.Most = 50, 80
-		c := drawChain(t, shape, arbitrary.Int(t, 0, 6) == 6, arbitrary.Pick(t, []int{10}, []int{2}, []int{3, 20}, arbitrary.Lengths(160))...)
+		c := drawChain(t, shape, arbitrary.Int(t, 0, 6) == 6, arbitrary.Pick(t, []int{10}, []int{10, 20}, arbitrary.Lengths(160))...)
 		digits := arbitrary.Int(t, 1, 25)
 		want, err := c.Law(t.Context(), whole(c))
 		require.NoError(t, err)

@@ -1,6 +1,7 @@
 package mixing
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"testing"
@@ -54,8 +55,8 @@ func TestBoundsHoldTheExactDistances(t *testing.T) {
 			want, err := c.Worst(t.Context(), d.Time)
 			require.NoError(t, err)
 			assert.Equal(t, k == len(bounds)-1, want.Cmp(within) < 0)
-			over := want.Sub(want, d.Value)
-			assert.True(t, over.Sign() >= 0 && over.Cmp(d.Slack) <= 0 && d.Slack.Cmp(big.NewRat(1, 1e12)) < 0)
+			over, slack := want.Sub(want, d.Value), cmp.Or(d.Slack, new(big.Rat))
+			assert.True(t, over.Sign() >= 0 && over.Cmp(slack) <= 0 && slack.Cmp(big.NewRat(1, 1e12)) < 0)
 		}
 		assert.Equal(t, mixingTime(t, c, within), bounds[len(bounds)-1].Time)
 	})
