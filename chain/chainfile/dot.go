@@ -274,7 +274,8 @@ func (d *dotGraph) finish(nodes []string) error {
 	}
 	d.file.Undirected = !d.Directed && !slices.ContainsFunc(d.edges, func(e dotEdge) bool { return !bothWays(e) })
 	for _, e := range d.edges {
-		from, to := d.index[tabular.StateName(e.from)], d.index[tabular.StateName(e.to)]
+		from, _ := d.state(e.from) // both are known
+		to, _ := d.state(e.to)
 		if e.attributes["dir"] == "back" {
 			from, to = to, from
 		}

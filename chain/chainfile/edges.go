@@ -76,11 +76,7 @@ func (r *reader) edgeList(g *grid) error {
 		if row.cell(c.from) == header.cell(c.from) && slices.Equal(row.cells, header.cells) {
 			return r.errorAt(row.place(0), "the header is repeated: are these two lists?")
 		}
-		from, err := r.stateAt(row.cell(c.from), row.place(c.from))
-		if err != nil {
-			return err
-		}
-		to, err := r.stateAt(row.cell(c.to), row.place(c.to))
+		from, to, err := r.endsAt(row, c.from, c.to)
 		if err != nil {
 			return err
 		}

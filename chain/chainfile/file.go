@@ -113,8 +113,8 @@ type reader struct {
 	ctx     context.Context
 	opt     Options
 	file    *File
-	index   map[string]int
-	small   []int32           // index+1 of the states named by small numbers, which is quicker than index
+	index   map[string]int32  // of each state, counting from 1
+	small   []int32           // the same, and quicker, for those named by small numbers
 	listed  bool              // a directive named the states, so they are just as it says
 	exactly map[string]string // the fractions that directives give for printed decimals
 	numbers *numbers
@@ -122,7 +122,7 @@ type reader struct {
 
 func newReader(ctx context.Context, opt Options) *reader {
 	f := &File{opt: opt, numbers: newNumbers(opt.Decimal)}
-	return &reader{ctx: ctx, opt: opt, file: f, index: map[string]int{}, exactly: map[string]string{}, numbers: f.numbers}
+	return &reader{ctx: ctx, opt: opt, file: f, index: map[string]int32{}, exactly: map[string]string{}, numbers: f.numbers}
 }
 
 func (r *reader) note(format string, args ...any) {
@@ -137,40 +137,47 @@ func (r *reader) errorAt(at place, format string, args ...any) error {
 // state returns the index of a state, which it adds if the name is new.
 func (r *reader) state(name string) (int, error) {
 	name = tabular.StateName(name)
-	i, known := r.index[name]
-	if !known {
-		if i = len(r.file.States); i == MaxStates {
-			return 0, job.Limit("there are more states than the limit of %d", MaxStates)
-		}
-		r.index[name] = i
-		r.file.States = append(r.file.States, name)
+	w, small := scanShort(name)
+	var after int32
+	if small = small && w.form == asInteger && w.digits <= 2*MaxStates && (name[0] > '0' || name == "0"); !small {
+		after = r.index[name]
+	} else if int(w.digits) < len(r.small) {
+		after = r.small[w.digits]
 	}
-	return i, nil
+	if after > 0 {
+		return int(after - 1), nil
+	}
+	if len(r.file.States) == MaxStates {
+		return 0, job.Limit("there are more states than the limit of %d", MaxStates)
+	}
+	r.file.States = append(r.file.States, name)
+	if after = int32(len(r.file.States)); small {
+		r.small = append(r.small, make([]int32, max(0, int(w.digits)+1-len(r.small)))...)
+		r.small[w.digits] = after
+	} else {
+		r.index[name] = after
+	}
+	return int(after - 1), nil
 }
 
 // stateAt is state for a cell, which must not be missing.
 func (r *reader) stateAt(name string, at place) (int, error) {
-	if w, ok := scanShort(name); ok && w.form == asInteger && w.digits < MaxStates && (name[0] > '0' || name == "0") {
-		if more := int(w.digits) + 1 - len(r.small); more > 0 {
-			r.small = append(r.small, make([]int32, more)...)
-		}
-		if r.small[w.digits] == 0 {
-			i, err := r.state(name)
-			r.small[w.digits] = int32(i + 1)
-			return i, err
-		}
-		return int(r.small[w.digits] - 1), nil
-	}
-	if i, known := r.index[name]; known {
-		return i, nil
-	}
-	if name == "" {
+	known := len(r.file.States)
+	switch i, err := r.state(name); {
+	case i < known || name != "" && !tabular.IsMissing(name):
+		return i, err
+	case name == "":
 		return 0, r.errorAt(at, "the state is missing")
 	}
-	if tabular.IsMissing(name) {
-		return 0, r.errorAt(at, "%s marks a missing state; if it is a state's name, rename it", name)
+	return 0, r.errorAt(at, "%s marks a missing state; if it is a state's name, rename it", name)
+}
+
+// endsAt gives the states in two columns of a row.
+func (r *reader) endsAt(line row, first, second int) (from, to int, err error) {
+	if from, err = r.stateAt(line.cell(first), line.place(first)); err == nil {
+		to, err = r.stateAt(line.cell(second), line.place(second))
 	}
-	return r.state(name)
+	return from, to, err
 }
 
 // numbered names n states by counting from first.

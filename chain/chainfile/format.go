@@ -96,8 +96,6 @@ func (r *reader) text(data []byte) error {
 		return job.Advise("a file in %s format holds no sequence: leave out %v", format, useAs(Sequence))
 	case specified && format != "dot" && len(r.opt.Columns) > 0:
 		return job.Advise("a file in %s format has no columns to choose: leave out %v", format, use("Columns"))
-	case format != "mtx" && len(text) > 2*MaxEdges && strings.Count(text, "\n")-strings.Count(text, "\n\n")-strings.Count(text, "\n#") > MaxEdges+maxTitle+1:
-		return errTooManyEdges
 	}
 	if err := r.directives(text); err != nil {
 		return err

@@ -58,7 +58,7 @@ const maxTitle = 30
 // head returns the rows among which a header can be.
 func (g *grid) head() []row { return g.rows[:min(len(g.rows), maxTitle+1)] }
 
-var errTooManyCells = job.Limit("there are more cells than the limit, a table of %d states: give a large chain as an edge list", maxSide)
+var errTooManyCells = job.Limit("the limit for a table is %d states, with any totals: give a large chain as an edge list", maxSide)
 
 // add cleans and appends a row, which it keeps.
 func (g *grid) add(line int, cells []string) error {

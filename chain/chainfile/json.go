@@ -51,7 +51,7 @@ func (r *reader) json(text string) error {
 	if err == nil {
 		err = r.grid(g, nodes > 0)
 	}
-	if err == nil && nodes > 0 && len(r.index) > nodes {
+	if err == nil && nodes > 0 && len(r.file.States) > nodes {
 		return errors.New("an edge has an end that is not the id of a node or a state")
 	}
 	return err

@@ -147,7 +147,7 @@ func (t *table) asDataFrame(columns []int) *table {
 	}
 	for k, j := range others {
 		frame := &table{header: t.header, rows: t.rows, rowsAre: t.header.cell(j)}
-		if frame.labelBy(j, entries); frame.shared < len(t.rows) || j > 1 && !allNumbers(t.rows, entries) {
+		if frame.labelBy(j, entries); frame.shared < len(t.rows) && !frame.namesDiffer(others) || j > 1 && !allNumbers(t.rows, entries) {
 			continue
 		}
 		frame.text = slices.Delete(others, k, k+1)
@@ -164,6 +164,11 @@ func (t *table) asDataFrame(columns []int) *table {
 		return frame
 	}
 	return nil
+}
+
+// namesDiffer reports whether the only column of text, though it comes late, can only be other names for the rows.
+func (t *table) namesDiffer(text []int) bool {
+	return len(text) == 1 && every(t.top, isWord) && !slices.ContainsFunc(t.top, isFormula) && !every(t.side, mayBeEntry) && allNumbers(t.rows, t.columns)
 }
 
 var symbol = tabular.Regexp(`^(\pL|lambda|mu|alpha|beta|gamma|delta)_?\d*$`)

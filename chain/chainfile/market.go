@@ -14,6 +14,7 @@ import (
 
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
+	"github.com/polycheck/polycheck/internal/words"
 )
 
 // A scanner gives the lines of a text that are not blank, split at white space.
@@ -69,13 +70,20 @@ func (r *reader) coordinate(cell string, at place, first int) (int, error) {
 	return i - first, nil
 }
 
-// addNumber is add for a format whose specification allows only numbers.
-func (r *reader) addNumber(from, to int, cell string, at place) error {
-	if strings.Contains(cell, ",") || !isNumber(cell) || isZeroSign(cell) {
+// ends reads the two states that start a line.
+func (r *reader) ends(line row, first int) (from, to int, err error) {
+	from, err = r.coordinate(line.cell(0), line.place(0), first)
+	to, failure := r.coordinate(line.cell(1), line.place(1), first)
+	return from, to, cmp.Or(err, failure)
+}
+
+// addNumber is addEdge for a format whose specification allows only numbers.
+func (r *reader) addNumber(from, to int, bothWays bool, cell string, at place) error {
+	if strings.Contains(cell, ",") || isWord(cell) || isZeroSign(cell) {
 		return r.errorAt(at, "%s is not a number", tabular.Quote(cell))
 	}
 	r.numbers.mark = '.'
-	return r.add(from, to, cmp.Or(r.exactly[cell], cell), at)
+	return r.addEdge(from, to, bothWays, cmp.Or(r.exactly[cell], cell), at)
 }
 
 // checkCount compares the entries that were read with those that were promised. The
@@ -97,16 +105,16 @@ func (r *reader) errSurplus(at place, promised int) error {
 func (r *reader) matrixMarket(text string) error {
 	s := &scanner{text: text}
 	banner, _ := s.next()
-	words := mapped(banner.cells, strings.ToLower)
-	if len(words) != 5 || strings.TrimLeft(words[0], "%") != "matrixmarket" {
+	kind := mapped(banner.cells, strings.ToLower)
+	if len(kind) != 5 || strings.TrimLeft(kind[0], "%") != "matrixmarket" {
 		return fmt.Errorf("line %d: expected a banner such as %%%%MatrixMarket matrix coordinate real general", banner.line)
 	}
 	for j, allowed := range [][]string{1: {"matrix"}, {"coordinate", "array"}, {"real", "double", "integer", "pattern", "unsigned-integer"}, {"general", "symmetric"}} {
-		if j > 0 && !slices.Contains(allowed, words[j]) {
-			return r.errorAt(banner.place(j), "a chain cannot be %s: expected %s", tabular.Quote(words[j]), strings.Join(allowed, " or "))
+		if j > 0 && !slices.Contains(allowed, kind[j]) {
+			return r.errorAt(banner.place(j), "a chain cannot be %s: expected %s", tabular.Quote(kind[j]), strings.Join(allowed, " or "))
 		}
 	}
-	isArray, isPattern, symmetric := words[2] == "array", words[3] == "pattern", words[4] == "symmetric"
+	isArray, isPattern, symmetric := kind[2] == "array", kind[3] == "pattern", kind[4] == "symmetric"
 	if isArray && isPattern {
 		return r.errorAt(banner.place(3), "an array cannot be a pattern")
 	}
@@ -128,91 +136,54 @@ func (r *reader) matrixMarket(text string) error {
 	} else if len(r.file.States) != n {
 		return r.errorAt(header.place(0), "the matrix has %d states, but a comment names %d", n, len(r.file.States))
 	}
-	if isArray {
-		return r.marketArray(s, header, symmetric)
-	}
-	promised, err := r.size(header, 2, MaxEdges, "entries")
-	if err != nil {
-		return err
-	}
-	return r.marketCoordinates(s, promised, isPattern, symmetric)
-}
-
-func (r *reader) marketCoordinates(s *scanner, promised int, isPattern, symmetric bool) error {
-	width := 3
-	if isPattern {
-		width = 2
-	}
-	got, listed := 0, map[[2]int]bool{}
-	for line, ok := s.data(); ok; line, ok = s.data() {
-		if got++; got > promised {
-			return r.errSurplus(line.place(0), promised)
+	width, promised := 1, n*n
+	switch {
+	case !isArray:
+		if width = 3; isPattern {
+			width = 2
 		}
-		if len(line.cells) != width {
-			return r.errorAt(line.place(min(width, len(line.cells))), "expected %d numbers on the line, not %d", width, len(line.cells))
-		}
-		i, err := r.coordinate(line.cells[0], line.place(0), 1)
-		if err != nil {
-			return err
-		}
-		j, err := r.coordinate(line.cells[1], line.place(1), 1)
-		if err != nil {
-			return err
-		}
-		if symmetric && i != j {
-			if listed[[2]int{i, j}] = true; listed[[2]int{j, i}] {
-				return r.errorAt(line.place(0), "a symmetric matrix lists one triangle, but this entry's mirror image came before")
-			}
-		}
-		if err := r.addMirrored(i, j, line.cell(2), line.place(width-1), symmetric); err != nil {
-			return err
-		}
-	}
-	return checkCount(s, got, promised)
-}
-
-func (r *reader) marketArray(s *scanner, header row, symmetric bool) error {
-	n := len(r.file.States)
-	if len(header.cells) > 2 {
-		return r.errorAt(header.place(2), "the size line of an array has two numbers")
-	}
-	if n > maxSide {
-		return errTooManyCells
-	}
-	promised := n * n
-	if symmetric {
+		promised, err = r.size(header, 2, MaxEdges, "entries")
+	case len(header.cells) > 2:
+		err = r.errorAt(header.place(2), "the size line of an array has two numbers")
+	case n > maxSide:
+		err = errTooManyCells
+	case symmetric:
 		promised = n * (n + 1) / 2
 	}
-	r.file.dense = true
-	got, i, j := 0, 0, 0
+	if r.file.dense = isArray; err != nil {
+		return err
+	}
+	return r.marketEntries(s, width, promised, symmetric)
+}
+
+// marketEntries reads lines of so many cells. With one, they run down each column in turn.
+func (r *reader) marketEntries(s *scanner, width, promised int, symmetric bool) (err error) {
+	got, i, j, listed := 0, -1, 0, map[[2]int]bool{}
 	for line, ok := s.data(); ok; line, ok = s.data() {
-		if got++; got > promised {
+		switch got++; {
+		case got > promised:
 			return r.errSurplus(line.place(0), promised)
-		}
-		if len(line.cells) > 1 {
-			// Rows typed across the page would be read transposed.
-			return r.errorAt(line.place(1), "an array has one entry a line, column after column")
-		}
-		if err := r.addMirrored(i, j, line.cells[0], line.place(0), symmetric); err != nil {
-			return err
-		}
-		if i++; i == n {
-			if i, j = 0, j+1; symmetric {
-				i = j
+		case len(line.cells) != width: // an array's rows, typed across the page, would be read transposed
+			return r.errorAt(line.place(min(width, len(line.cells))), "expected %s on the line, not %d", words.Count(width, "number", "numbers"), len(line.cells))
+		case width > 1:
+			if i, j, err = r.ends(line, 1); err != nil {
+				return err
 			}
+			if symmetric && i != j {
+				if listed[[2]int{i, j}] = true; listed[[2]int{j, i}] {
+					return r.errorAt(line.place(0), "a symmetric matrix lists one triangle, but this entry's mirror image came before")
+				}
+			}
+		case i+1 < len(r.file.States):
+			i++
+		case symmetric:
+			i, j = j+1, j+1
+		default:
+			i, j = 0, j+1
+		}
+		if err := r.addNumber(i, j, symmetric, line.cell(2*min(width-1, 1)), line.place(width-1)); err != nil {
+			return err
 		}
 	}
 	return checkCount(s, got, promised)
-}
-
-func (r *reader) addMirrored(i, j int, cell string, at place, symmetric bool) (err error) {
-	if cell == "" {
-		err = r.add(i, j, "", at)
-	} else {
-		err = r.addNumber(i, j, cell, at)
-	}
-	if err == nil && symmetric && i != j {
-		return r.addMirrored(j, i, cell, at, false)
-	}
-	return err
 }

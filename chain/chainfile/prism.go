@@ -8,6 +8,7 @@ package chainfile
 // TRANSITIONS and counts from 1.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -82,32 +83,26 @@ func (r *reader) prism(text string) error {
 
 // transitions reads one line, in either form.
 func (r *reader) transitions(line row, first int) error {
-	from, err := r.coordinate(line.cells[0], line.place(0), first)
-	if err != nil {
-		return err
-	}
 	if !strings.Contains(line.cell(1), ":") {
 		if len(line.cells) < 3 || len(line.cells) > 4 || isNumber(line.cell(3)) {
 			return r.errorAt(line.place(min(len(line.cells), 3)), "expected from, to, a weight, and at most an action's name")
 		}
-		to, err := r.coordinate(line.cells[1], line.place(1), first)
+		from, to, err := r.ends(line, first)
 		if err != nil {
 			return err
 		}
-		return r.addNumber(from, to, line.cells[2], line.place(2))
+		return r.addNumber(from, to, false, line.cells[2], line.place(2))
 	}
-	for j := 1; j < len(line.cells); j++ {
+	from, err := r.coordinate(line.cells[0], line.place(0), first)
+	for j := 1; j < len(line.cells) && err == nil; j++ {
 		weight, target, _ := strings.Cut(line.cells[j], ":")
 		target, _, _ = strings.Cut(target, ":") // an action may follow
-		to, err := r.coordinate(target, line.place(j), first)
-		if err != nil {
-			return err
-		}
-		if err := r.addNumber(from, to, weight, line.place(j)); err != nil {
-			return err
+		var to int
+		if to, err = r.coordinate(target, line.place(j), first); err == nil {
+			err = r.addNumber(from, to, false, cmp.Or(weight, ":"), line.place(j))
 		}
 	}
-	return nil
+	return err
 }
 
 // storm reads transitions that have no size line, so the states are those named.
@@ -116,15 +111,11 @@ func (r *reader) storm(s *scanner) error {
 		if len(line.cells) != 3 || !every(line.cells[:2], tabular.IsDigits) {
 			return r.errorAt(line.place(0), "expected from, to and a weight")
 		}
-		from, err := r.state(line.cells[0])
-		if err != nil {
-			return err
+		from, to, err := r.endsAt(line, 0, 1)
+		if err == nil {
+			err = r.addNumber(from, to, false, line.cells[2], line.place(2))
 		}
-		to, err := r.state(line.cells[1])
 		if err != nil {
-			return err
-		}
-		if err := r.addNumber(from, to, line.cells[2], line.place(2)); err != nil {
 			return err
 		}
 	}

@@ -39,8 +39,36 @@ func splitText(ctx context.Context, text string) (*grid, error) {
 	if g.separator == '\t' && slices.ContainsFunc(sample, func(line string) bool { return slices.ContainsFunc(strings.Split(line, "\t"), holdsFractions) }) {
 		g.separator = ' '
 	}
+	if err := g.checkSize(text); err != nil {
+		return nil, err
+	}
 	g.openEnded = g.separator != ' ' && strings.HasSuffix(text, string(g.separator))
 	return g, g.split(ctx, text)
+}
+
+// checkSize refuses a text that is past a limit, without splitting it. It counts the lines
+// from the first that ends in a digit, which leaves out a header of words.
+func (g *grid) checkSize(text string) error {
+	if len(text) < 2*MaxEdges {
+		return nil
+	}
+	rows, last := 0, ""
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && (rows > 0 || line[len(line)-1]-'0' < 10) && !tabular.IsComment(line) {
+			rows, last = rows+1, line
+		}
+	}
+	if rows > MaxEdges {
+		return errTooManyEdges
+	}
+	cells := strings.FieldsFunc(last, func(c rune) bool { return c == g.separator })
+	if len(cells) > 0 && (isWord(cells[0]) || len(cells[0]) > 3 && isWhole(cells[0])) { // a label
+		cells = cells[1:]
+	}
+	if min(rows, len(cells)) > maxSide {
+		return errTooManyCells
+	}
+	return nil
 }
 
 // firstLines gives the starts of the first lines that are neither blank nor

@@ -76,6 +76,7 @@ var written = []example{
 	{"totals under a header", "a,b,Total\n1,3,4\n2,0,2\n3,3,6\n", asCounts, twoStates},
 	{"totals coded as a number", ",1,2,99\n1,1,3,4\n2,2,0,2\n99,3,3,6\n", asCounts, "!totals"},
 	{"totals of probabilities, no labels", ".25,.75,1\n1,0,1\n1.25,.75,2\n", asCounts, "!totals"},
+	{"names last, and unlike the header", "a,b,kind\n0,1,first\n2,0,second\n", asRates, "!--by-position"},
 	{"rates that leave", ",a,b,exit\na,0,1,k1\nb,2,0,k2\n", asRates, "!no row for exit"},
 	{"units beside rates", ",a,b,unit\na,0,1,day\nb,2,0,hour\n", asRates, "!unit"},
 	{"two tables of formulas", ",A,B\nA,,k1\nB,k2,\n,A,B\nA,,k3\nB,k4,\n", asRates, "!line"},
