@@ -33,17 +33,6 @@ func hasFractions(rows []row, columns []int) bool {
 	return false
 }
 
-// isCounting reports whether cells count up from 0 or from 1.
-func isCounting(cells []string) bool {
-	first, _ := strconv.Atoi(tabular.StateName(cells[0]))
-	for k, cell := range cells {
-		if first > 1 || first < 0 || tabular.StateName(cell) != strconv.Itoa(first+k) {
-			return false
-		}
-	}
-	return true
-}
-
 // isNumericHeader tells a row of labels from the first row of a table that has
 // lost a column.
 func isNumericHeader(first []string, body []row, columns []int) bool {

@@ -30,7 +30,7 @@
 //	write.go       a Reading as a file
 //
 //	grid.go        rows of cells, from text.go, typeset.go, latex.go, xlsx.go or json.go
-//	table.go       a grid as a matrix, with layout.go, cells.go and labels.go
+//	table.go       a grid as a matrix, with layout.go, doubts.go, cells.go and labels.go
 //	edges.go       a grid as a list of edges
 //	headings.go    what the names of columns and rows say
 //	margins.go     totals

@@ -292,7 +292,7 @@ func (r *reader) belowHeadings(g *grid, c edgeColumns) ([]row, error) {
 			notFinite().MatchString(weight) || recurs(first, rows[n+1:], c.from, c.to)) {
 			break
 		}
-		if from, to, named := findEnds(first.cells); (len(first.filled()) != len(last.filled()) || g.isProse(first)) && (!named || from < to || len(first.cells) > 3) {
+		if from, to, named := findEnds(first.cells); (len(first.filled()) != len(last.filled()) || g.isProse(first.cells[:min(len(first.cells), 2)])) && (!named || from < to || len(first.cells) > 3) {
 			continue
 		}
 		isHeader := r.opt.Header == "yes" || isNumber(last.cell(c.from)) || isNumber(last.cell(c.weight)) && !strings.ContainsAny(weight, "0123456789*+")

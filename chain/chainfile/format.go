@@ -133,10 +133,7 @@ func decode(data []byte, encoding string) (string, error) {
 		return "", job.Advise("line %d is not UTF-8 text: name its encoding, as in %v; a binary or compressed file must first be saved as CSV or xlsx",
 			1+slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool { return !utf8.ValidString(line) }), use("Encoding", "windows-1252"))
 	}
-	if strings.Count(text, "\x00") > len(text)/4 {
-		return "", job.Advise("the file is full of NUL bytes: if it is text, name its encoding, as in %v", use("Encoding", "utf-16le"))
-	}
-	return text, nil
+	return text, tabular.CheckText([]byte(text[:min(len(text), 4096)]))
 }
 
 func lineAt(text string, offset int) int {

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
@@ -46,9 +45,7 @@ func (r row) filled() []string {
 
 func isBlank(cell string) bool { return cell == "" }
 
-func every(cells []string, test func(string) bool) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return !test(cell) })
-}
+var every, setOf, distinct, isCounting = tabular.Every, tabular.Set, tabular.Distinct, tabular.IsCounting
 
 func (g *grid) line(r row) string { return g.style.line(r.line) }
 
@@ -155,10 +152,8 @@ func (g *grid) choose(names []string) (edgeColumns, error) {
 	find := func(header row, name string) int {
 		if j, _ := strconv.Atoi(name); byNumber && j <= len(widest.cells) {
 			return j - 1
-		} else if j = slices.Index(header.cells, name); j >= 0 {
-			return j
 		}
-		return slices.IndexFunc(header.cells, func(cell string) bool { return strings.EqualFold(cell, name) })
+		return tabular.Column(header.cells, name)
 	}
 	for i, r := range g.head() {
 		if every(names, func(name string) bool { return find(r, name) >= 0 }) {

@@ -153,16 +153,6 @@ func isAutomatic(labels []string) bool {
 	})
 }
 
-func setOf(labels []string) map[string]bool {
-	set := make(map[string]bool, len(labels))
-	for _, label := range labels {
-		set[label] = true
-	}
-	return set
-}
-
-func distinct(labels []string) bool { return len(setOf(labels)) == len(labels) }
-
 // overlap counts the different labels that two lists share.
 func overlap(a, b []string) int {
 	others, n := setOf(mapped(b, looseName)), 0

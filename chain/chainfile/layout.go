@@ -9,7 +9,6 @@ package chainfile
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/polycheck/polycheck/internal/tabular"
 )
@@ -189,18 +188,19 @@ var arithmetic = tabular.Regexp(`^-.|\*|\^|\d *[-+] *[\pL(]|(^|\PL)\pL\d* *[-+] 
 
 // variables returns the variables of a formula, or nil if the cell is none.
 func (r *reader) variables(cell string) []string {
-	if w, err := r.numbers.parse(r.ctx, cell); err != nil || w.form != asFormula {
+	w, err := r.numbers.parse(r.ctx, cell)
+	if err != nil || w.form != asFormula {
 		return nil
 	}
-	return identifier().FindAllString(cell, -1)
+	return r.numbers.formula(w).Vars()
 }
 
-var identifier = tabular.Regexp(`\pL[\pL\d_]*`)
-
-// isEntry reports whether the corner is a formula in the variables of the cells beside it.
+// isEntry reports whether the corner belongs to a symmetric matrix of formulas, whose borders repeat as labels do.
 func (r *reader) isEntry(corner string, t *table) bool {
-	own := r.variables(corner)
-	return own != nil && slices.ContainsFunc(slices.Concat(t.top, t.side, across(t.rows[0], t.columns)), func(cell string) bool {
-		return slices.ContainsFunc(own, func(v string) bool { return strings.Contains(cell, v) && slices.Contains(r.variables(cell), v) })
-	})
+	own, borders, inner := r.variables(corner), slices.Concat(t.top, t.side), across(t.rows[0], t.columns)
+	shares := func(cell string) bool {
+		return (cell == corner || isFormula(cell) || isFormula(corner)) && overlap(r.variables(cell), own) > 0
+	}
+	return own != nil && (slices.ContainsFunc(borders, shares) || inner[0] == corner ||
+		slices.ContainsFunc(inner, shares) && (isFormula(corner) || overlap(inner, borders) > 0))
 }

@@ -47,7 +47,7 @@ func (r *reader) dropMargins() error {
 	f := r.file
 	for i := len(f.States) - 1; i >= 0 && len(f.States) > 2; i-- {
 		name, isLast := f.States[i], i == len(f.States)-1
-		if !isLast && tabular.IsDigits(name) {
+		if !isLast && i > 0 && tabular.IsDigits(name) {
 			continue
 		}
 		named, tolerance := isMargin(name), 1e-9
@@ -97,7 +97,7 @@ const (
 // margins compares the row and the column of a state with the totals of the rest, and gives any grand total.
 // Floating point will do, as it only tells totals from entries. A chain as it stands has no totals.
 func (f *File) margins(state int32, tolerance float64) (row, column int, size float64) {
-	n, corner := len(f.States), 0.0
+	n, corner, loops := len(f.States), 0.0, false
 	into, outOf, inRow, inColumn := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
 	for _, e := range f.entries {
 		switch x := f.numbers.float(e.weight); {
@@ -109,6 +109,7 @@ func (f *File) margins(state int32, tolerance float64) (row, column int, size fl
 			inColumn[e.from] += x
 		default:
 			into[e.to], outOf[e.from], size = into[e.to]+x, outOf[e.from]+x, size+x
+			loops = loops || e.from == e.to
 		}
 	}
 	compare := func(given, sums []float64) int {
@@ -125,7 +126,7 @@ func (f *File) margins(state int32, tolerance float64) (row, column int, size fl
 	if first := (state + 1) % int32(n); row != agrees && (isAbout(outOf[first]+inColumn[first], 1) || isAbout(outOf[first]+inColumn[first], 100)) {
 		return differs, differs, 0
 	}
-	if !isAbout(corner, size) {
+	if !isAbout(corner, size) && (corner != 0 || !loops || size <= 4) { // a triangle of equal weights adds up too
 		size = 0
 	}
 	return row, column, size

@@ -88,24 +88,25 @@ func (r *reader) findTable(g *grid, rows []row) (t *table, titles []row) {
 
 // isTitle reports whether the first row can be neither entries nor, as in t, their header.
 func (g *grid) isTitle(rows []row, t *table) bool {
-	first, width := rows[0], len(rows[len(rows)-1].cells)
+	first, width, square := rows[0], len(rows[len(rows)-1].cells), len(t.rows) == len(t.columns)
+	apart := slices.ContainsFunc(rows[1:min(len(rows), maxTitle)], func(r row) bool { return r.afterGap }) && !rows[len(rows)-1].afterGap
 	switch {
 	case isData(first):
 		return false
-	case g.isProse(first):
+	case g.isProse(first.cells), apart && !square:
 		return true
-	case len(first.cells) == width, t.top != nil && len(t.top) == len(t.rows), isData(rows[1]) && (t.top != nil || len(first.cells) == len(rows[1].cells)):
+	case len(first.cells) == width, square && t.top != nil, isData(rows[1]) && (t.top != nil || len(first.cells) == len(rows[1].cells)):
 		return false
 	}
-	return g.separator == ' ' || len(first.cells) < width || slices.ContainsFunc(rows[1:min(len(rows), maxTitle)], func(r row) bool { return r.afterGap })
+	return g.separator == ' ' || len(first.cells) < width
 }
 
 // isProse tells a sentence from a header with as many words.
-func (g *grid) isProse(r row) bool {
-	return g.separator == ' ' && len(r.cells) < 100 && sentence().MatchString(strings.Join(r.cells, " "))
+func (g *grid) isProse(cells []string) bool {
+	return g.separator == ' ' && len(cells) < 100 && sentence().MatchString(strings.Join(cells, " "))
 }
 
-var sentence = tabular.Regexp(`(?i)(^| )(of|the|for|and|with|my|markov|chain|matrix|table|graph|=)([ :{]|$)`)
+var sentence = tabular.Regexp(`(?i)(^| )(of|the|for|and|with|per|my|markov|chain|matrix|table|graph|model|data|transitions?|rates|probabilities|exercise|example|=)([ :{]|$)`)
 
 // checkProse refuses the lines around a table if they change its meaning, and notes the rest.
 func (r *reader) checkProse(g *grid, t *table, titles, remarks []row) error {
@@ -133,64 +134,6 @@ func (r *reader) checkProse(g *grid, t *table, titles, remarks []row) error {
 }
 
 var scaleLine = tabular.Regexp(`^1\.0e[-+]\d+ \*$`) // MATLAB's common factor
-
-// checkDoubts refuses a square table that has a second reading.
-func (r *reader) checkDoubts(t *table) error {
-	if len(t.rows) != len(t.columns) || len(t.rows) < 2 {
-		return nil
-	}
-	corner, numbered := t.header.place(0), t.top != nil && t.side == nil && isNumber(t.top[0])
-	switch {
-	case t.side == nil && r.opt.Format == "" && r.file.style == byLine && t.couldBeEdges(numbered):
-		return r.errorAt(corner, "this may be a table, or a list of edges: use %v or %v", use("Format", "table"), use("Format", "edges"))
-	case numbered && len(t.header.cells) == 3 && slices.Equal(t.top, []string{"0", "1"}):
-		return r.errorAt(corner, "the row 0, 1 may be labels, or entries before a blank column: write the zeros, or remove the last separators")
-	case numbered:
-		r.note("read the first row of numbers as labels, since there is one row more than columns")
-	case t.top != nil && slices.Equal(t.top, t.side) && t.header.shift == 0 && t.isHollow() && r.looksLikeItsEntries(t):
-		return r.errorAt(corner, "the first row and column may be labels, or entries of a symmetric matrix: write a word in this corner if they are labels, or 0 if they are not")
-	}
-	return nil
-}
-
-// couldBeEdges reports whether a small table is also a likely list: different pairs of a few numbered states.
-func (t *table) couldBeEdges(withHeader bool) bool {
-	rows, most := t.rows, len(t.rows)
-	if withHeader {
-		rows, most = slices.Concat([]row{t.header}, rows), most+2
-	}
-	if len(rows) < 3 || len(t.columns) > 3 || isStochastic(t.rows, t.columns) {
-		return false
-	}
-	from, to := down(rows, t.columns[0]), down(rows, t.columns[1])
-	pairs, plain := make([]string, len(rows)), true // with small numbers, and no loop
-	for i := range rows {
-		pairs[i] = from[i] + " " + to[i]
-		plain = plain && from[i] != to[i] && max(roughSum(from[i:i+1]), roughSum(to[i:i+1])) <= float64(most)
-	}
-	ends := slices.Concat(from, to)
-	if arePairs := every(ends, tabular.IsDigits) && distinct(pairs); !arePairs || withHeader {
-		return arePairs && plain
-	}
-	weights := down(rows, t.columns[2])
-	symmetric := from[1] == to[0] && from[2] == weights[0] && to[2] == weights[1]
-	return t.top != nil && isWeight(t.top[2]) && overlap(from, to) > 0 || !symmetric && len(setOf(ends)) <= most &&
-		every(weights, func(w string) bool { return roughSum([]string{w}) > 0 }) && (t.top != nil || plain || !every(weights, isWhole))
-}
-
-// looksLikeItsEntries reports whether the labels of a table are numbers among numbers, or variables among variables.
-func (r *reader) looksLikeItsEntries(t *table) bool {
-	if every(t.top, isNumber) {
-		return !isStochastic(t.rows, t.columns)
-	}
-	longest := 0
-	for cell := range cellsOf(t.rows, t.columns) {
-		if isWord(cell) {
-			longest = max(longest, len(cell))
-		}
-	}
-	return every(t.top, func(label string) bool { return len(label) == longest && r.variables(label) != nil })
-}
 
 // isCaption reports whether a row is one cell of prose, and no formula.
 func (r *reader) isCaption(row row) bool {
@@ -239,10 +182,10 @@ func (t *table) checkShape(g *grid) error {
 	}
 	n, last := len(t.columns), t.rows[len(t.rows)-1]
 	shape := fmt.Sprintf("the table has %s and %s of entries, so it is not square", words.Count(len(t.rows), "row", "rows"), words.Count(n, "column", "columns"))
-	if n == 2*len(t.rows) && g.separator == ',' && !hasFractions(t.rows, t.columns) {
-		shape += " (decimal commas need quotes, or semicolons between cells)"
-	} else if n != len(t.rows) && t.shared > 1 {
+	if n != len(t.rows) && t.shared > 1 {
 		shape += ": " + unmatched(t.top, t.side)
+	} else if n == 2*len(t.rows) && g.separator == ',' && !hasFractions(t.rows, t.columns) {
+		shape += " (decimal commas need quotes, or semicolons between cells)"
 	}
 	switch {
 	case min(n, len(t.rows)) > maxSide:

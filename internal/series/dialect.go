@@ -186,14 +186,4 @@ func count(cells []string, test func(string) bool) (n int) {
 	return n
 }
 
-func every(cells []string, test func(string) bool) bool { return count(cells, test) == len(cells) }
-
-func setOf(cells []string) map[string]bool {
-	set := map[string]bool{}
-	for _, cell := range cells {
-		set[cell] = true
-	}
-	return set
-}
-
-func distinct(cells []string) bool { return len(setOf(cells)) == len(cells) }
+var every, setOf, distinct = tabular.Every, tabular.Set, tabular.Distinct

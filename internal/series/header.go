@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -109,16 +108,6 @@ func (t *top) isLabel(row topRow) bool {
 	return len(foreign) == len(filled) && !every(filled, isTime)
 }
 
-// countsFrom reports whether cells are first, first+1, and so on.
-func countsFrom(first int, cells []string) bool {
-	for k, cell := range cells {
-		if cell != strconv.Itoa(first+k) {
-			return false
-		}
-	}
-	return len(cells) > 0
-}
-
 // takeHeader removes any titles and header from the rows.
 func (t *top) takeHeader() error {
 	const mostTitles = 30
@@ -187,7 +176,7 @@ func (t *top) isHeader(row topRow) (is, doubt bool) {
 	}
 	next := t.rows[1]
 	fits := len(next.cells) == len(row.cells) || len(next.cells) == len(row.cells)+1
-	numbered := countsFrom(0, filled) || countsFrom(1, filled)
+	numbered := tabular.IsCounting(filled)
 	switch {
 	case t.isLabel(row) && (known || isNamed(row)), numbered && row.cells[0] == "" && next.cells[0] != "" && fits:
 		return true, false

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
@@ -123,10 +122,7 @@ func (t *top) chooseColumns() error {
 	var found []int
 	for _, name := range names {
 		name = tabular.Clean(name)
-		j := slices.Index(t.header.cells, name)
-		if j < 0 {
-			j = slices.IndexFunc(t.header.cells, func(cell string) bool { return strings.EqualFold(cell, name) })
-		}
+		j := tabular.Column(t.header.cells, name)
 		if k, err := strconv.Atoi(name); name == "" || err == nil && 0 < k && k <= t.width {
 			j = k - 1
 		} else if j < 0 {

@@ -170,8 +170,8 @@ func (r *Reader) readStart(text io.Reader) (start []byte, whole bool, rest io.Re
 			return nil, false, nil, err
 		}
 	}
-	if bytes.Count(start, []byte{0}) > len(start)/4 {
-		return nil, false, nil, job.Advise("%w: the file is full of NUL bytes: if it is text, name its encoding, as in %v", ErrMalformed, job.Option{Name: "Encoding", Value: "utf-16le"})
+	if err := tabular.CheckText(start); err != nil {
+		return nil, false, nil, fmt.Errorf("%w: %w", ErrMalformed, err)
 	}
 	return start, whole, lines, nil
 }

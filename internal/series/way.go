@@ -3,7 +3,6 @@ package series
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/polycheck/polycheck/internal/job"
@@ -18,7 +17,7 @@ func (t *top) findWay(id, time int, labels []int) error {
 	for _, j := range t.columns {
 		headings = append(headings, t.header.cell(j))
 	}
-	numbered := countsFrom(0, headings) || countsFrom(1, headings)
+	numbered := tabular.IsCounting(headings)
 	times := headed && (count(headings, timeHeading().MatchString) > 1 && (time < 0 || !every(headings, isTime)) || every(headings, isTime) && !numbered && time < 0)
 	t.trusted = headed && every(headings, copyHeading().MatchString)
 	even := 0
@@ -58,7 +57,7 @@ func (t *top) findWay(id, time int, labels []int) error {
 		if t.note("skipped the first column, which numbers or names the rows"); even < len(t.rows) || !t.whole {
 			t.columns, t.first = nil, 1
 		}
-	case t.opt.Sequences == "" && len(t.rows) > 1 && countsUp(t.column(0)) && (len(t.rows) > 2 || t.uses[t.rows[0].cells[0]]+t.uses[t.rows[1].cells[0]] == 2):
+	case t.opt.Sequences == "" && len(t.rows) > 1 && tabular.CountsUp(t.column(0)) && (len(t.rows) > 2 || t.uses[t.rows[0].cells[0]]+t.uses[t.rows[1].cells[0]] == 2):
 		return job.Advise("line %d: %w: the first column may number the rows: delete it or, if it holds states, use %v", line, ErrAmbiguous, byRows)
 	case t.opt.Sequences == "" && t.whole && t.isWrapped():
 		return job.Advise("line %d: %w: it seems to be wrapped, and may go on: put one sequence in brackets or, if each line is its own, use %v", line, ErrAmbiguous, byRows)
@@ -66,11 +65,6 @@ func (t *top) findWay(id, time int, labels []int) error {
 		t.columns = nil
 	}
 	return nil
-}
-
-func countsUp(cells []string) bool {
-	first, err := strconv.Atoi(cells[0])
-	return err == nil && countsFrom(first, cells)
 }
 
 // isWrapped reports whether every line but the last ends in a comma that is no padding, or is

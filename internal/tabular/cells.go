@@ -1,0 +1,63 @@
+package tabular
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/polycheck/polycheck/internal/job"
+)
+
+// Every reports whether all the cells pass a test.
+func Every(cells []string, test func(string) bool) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return !test(cell) })
+}
+
+// Set holds the different cells.
+func Set(cells []string) map[string]bool {
+	set := map[string]bool{}
+	for _, cell := range cells {
+		set[cell] = true
+	}
+	return set
+}
+
+// Distinct reports whether no cell is repeated.
+func Distinct(cells []string) bool { return len(Set(cells)) == len(cells) }
+
+// CountsUp reports whether each cell is a whole number, and one more than the last.
+func CountsUp(cells []string) bool {
+	first := 0
+	for k, cell := range cells {
+		n, err := strconv.Atoi(StateName(cell))
+		if k == 0 {
+			first = n
+		}
+		if err != nil || n != first+k {
+			return false
+		}
+	}
+	return len(cells) > 0
+}
+
+// IsCounting reports whether cells count up from 0 or from 1.
+func IsCounting(cells []string) bool {
+	return CountsUp(cells) && (StateName(cells[0]) == "0" || StateName(cells[0]) == "1")
+}
+
+// Column finds a name in a header, in any case if it must, or gives -1.
+func Column(header []string, name string) int {
+	if j := slices.Index(header, name); j >= 0 {
+		return j
+	}
+	return slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(cell, name) })
+}
+
+// CheckText refuses what UTF-16 with no byte-order mark decodes to.
+func CheckText(text []byte) error {
+	if bytes.Count(text, []byte{0}) > len(text)/4 {
+		return job.Advise("the file is full of NUL bytes: if it is text, name its encoding, as in %v", job.Option{Name: "Encoding", Value: "utf-16le"})
+	}
+	return nil
+}
