@@ -13,9 +13,8 @@ import (
 func collapsePictures(w *writer) report.Frames {
 	matrix := claimOf[kernel.Factors](w, "eq-5.10").Matrix
 	frame := func(title, alt, caption string, collapsed bool) report.Frame {
-		r := ring{w.n, 40 + 18*float64(w.n), 24, 16}
+		r := ring{w.n, 35 * float64(w.n), 20, 16}
 		d := r.blank(alt)
-		var names []report.Shape
 		table := report.Table{Align: "c", Head: w.texts("")}
 		for i := range w.n {
 			table.Align, table.Head = table.Align+"c", append(table.Head, w.text(fmt.Sprint("to ", i+1)))
@@ -31,20 +30,21 @@ func collapsePictures(w *writer) report.Frames {
 					name = `$\` + entry.String() + "$"
 				}
 				row = append(row, polynomial(entry).Text())
-				d.Add(r.arrow(i, j, true, report.Line{Tone: tone, Heavy: collapsed && tone != report.Grey}))
-				at := between(r.aside(i, j, 16), r.at(i), 0.3)
-				names = append(names, report.Label{At: at, Text: w.text(name), Size: 15, Tone: tone, Halo: true})
+				d.Add(r.namedArrow(i, j, w.text(name), report.Line{Tone: tone, Heavy: collapsed && tone != report.Grey}))
 			}
 			table.Rows = append(table.Rows, row)
 		}
-		d.Add(append(names, r.states(-1)...)...)
+		d.Add(r.states(-1)...)
 		return report.Frame{Label: title, Still: collapsed, Body: blocks{report.Figure{Panels: []report.Panel{{Drawing: d}}, Caption: w.text(caption)}, table}}
 	}
 	w.let("moves", report.Int(w.n*(w.n-1)))
+	alt, caption := "Edges out of state 1 are alpha, and edges into it beta", `Out of state 1: $\alpha$. Into state 1: $\beta$.`
+	if w.n > 2 {
+		alt, caption = alt+"; the others are gamma", caption+` Elsewhere: $\gamma$.`
+	}
 	return report.Frames{ID: "letters", Control: report.Tabs, Name: "The variables", First: 1, Frames: []report.Frame{
 		frame("Any chain", "Every edge has its own variable", "Each of the @moves moves has a probability of its own.", false),
-		frame("Three letters", "Edges out of state 1 are alpha, edges into it beta, and the others gamma",
-			`Out of state 1: $\alpha$. Into state 1: $\beta$. Elsewhere: $\gamma$.`, true),
+		frame("Three letters", alt, caption, true),
 	}}
 }
 

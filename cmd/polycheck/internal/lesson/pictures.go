@@ -19,7 +19,7 @@ type ring struct {
 }
 
 func smallRing(n int) ring  { return ring{n, 20 + 2*float64(n), 10, 8} }
-func mediumRing(n int) ring { return ring{n, 42 + 5*float64(n), 16, 13} }
+func mediumRing(n int) ring { return ring{n, 30 + 10*float64(n), 16, 13} }
 
 func (r ring) centre() report.Point {
 	return report.Point{X: r.radius + r.margin, Y: r.radius + r.margin}
@@ -76,6 +76,17 @@ func (r ring) arrow(i, j int, bent bool, line report.Line) report.Line {
 		line.Points = []report.Point{a.Towards(b, gap), b.Towards(a, gap)}
 	}
 	return line
+}
+
+// namedArrow draws a bent arrow with its name upon it. The name stands near the
+// tail: past the crowd of arrows at the state, and short of the first crossing.
+func (r ring) namedArrow(i, j int, name report.Text, line report.Line) report.Group {
+	line = r.arrow(i, j, true, line)
+	p := line.Points
+	t := (0.46*r.radius - r.disc) / math.Hypot(p[3].X-p[0].X, p[3].Y-p[0].Y)
+	middle := between(p[1], p[2], t)
+	at := between(between(between(p[0], p[1], t), middle, t), between(middle, between(p[2], p[3], t), t), t) // de Casteljau
+	return report.Group{Shapes: []report.Shape{line, report.Label{At: at.Plus(0, -2), Text: name, Size: 16, Tone: line.Tone, Halo: true}}}
 }
 
 func between(a, b report.Point, share float64) report.Point {
