@@ -100,7 +100,7 @@ func (w *writer) treesChapter() report.Block {
 
 func (w *writer) irreducibleChapter() report.Block {
 	t := w.teach("lemma-A.2")
-	hint := `The board below follows the last row of that grid, and you can also switch its edges off yourself. In $y_3$, what do all the surviving trees have in common?
+	hint := `The board follows the last row of that grid, and you can also switch its edges off yourself. In $y_3$, what do all the surviving trees have in common?
 		What other ways can you find to make the sum factor?`
 	if w.n == 2 {
 		hint = "With 2 states there is one edge to switch, and the induction is over as soon as it starts. A lesson with 4 states shows both inductions at work."
@@ -109,8 +109,8 @@ func (w *writer) irreducibleChapter() report.Block {
 		w.p(`There are two inductions, one inside the other: on the number of states, and on the number of edges into the root.
 			In the grid below, each row uses the end of the row above it, and each cell uses the cell on its left.`),
 		inductionStepper(w),
-		report.Hint(w.text(hint)),
 		switchboard(w),
+		report.Hint(w.text(hint)),
 	}, w.within("induction-proof", "The proof in full", t.example, t.titledProof(), t.closing), t.after,
 		w.within("eq-5.9", "Dividing the equation", w.teach("eq-5.9").whole()))
 }

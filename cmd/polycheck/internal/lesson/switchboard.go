@@ -66,9 +66,9 @@ func inductionStepper(w *writer) report.Frames {
 	frames := report.Frames{ID: "induction", Control: report.Stepper, Name: "Step of the induction"}
 	add := func(n, l int, title string, off func(i, j int) bool, tree []int, body ...report.Block) {
 		figure := report.Figure{Panels: []report.Panel{{Drawing: ladder(w.n, n, l)}, {Drawing: mediumRing(n).graph(describeGraph(n, off), off, tree)}}}
-		frame := report.Frame{Label: fmt.Sprintf("%d states: %s", n, title), Body: append(blocks{figure}, body...), Still: n == w.n}
-		if n == w.n {
-			frame.Board, frame.Off = switchboardID, indices(n, off)
+		frame := report.Frame{Label: fmt.Sprintf("%d states: %s", n, title), Body: append(blocks{figure}, body...), Still: n == w.n, Board: switchboardID}
+		if n == w.n { // in the rows above, the board waits with every edge on
+			frame.Off = indices(n, off)
 		}
 		frames.Frames = append(frames.Frames, frame)
 	}
@@ -112,7 +112,7 @@ func inductionStepper(w *writer) report.Frames {
 func switchboard(w *writer) report.Board {
 	board, all := w.treeBoard(switchboardID), edges(w.n)
 	s := &report.Switches{
-		Edges: all, Graph: mediumRing(w.n).graph(describeGraph(w.n, without()), without(), nil),
+		States: w.n, Edges: all, Graph: mediumRing(w.n).graph(describeGraph(w.n, without()), without(), nil),
 		Split: make([]byte, 1<<len(all)),
 	}
 	for l := 3; l <= w.n+1; l++ {

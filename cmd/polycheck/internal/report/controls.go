@@ -58,16 +58,18 @@ func (b Board) html(place) string {
 	var terms []string
 	var trees strings.Builder
 	for i, tree := range b.Trees {
-		terms = append(terms, element(fmt.Sprintf(`span class="term" data-tree="%d"`, i), mathElement(tree.Term, "")))
-		trees.WriteString(element(fmt.Sprintf(`div class="tree" data-tree="%d" data-edges="%s"`, i, mask(tree.Edges)),
-			tree.Drawing.svg()+mathElement(tree.Term, "")))
+		terms = append(terms, element(fmt.Sprintf(`span class="summand" data-tree="%d"`, i), mathElement(tree.Term, "")))
+		trees.WriteString(element(fmt.Sprintf(`div class="tree" data-tree="%d" data-edges="%s" role="img"`, i, mask(tree.Edges))+attribute("aria-label", tree.Drawing.Alt),
+			element(`div aria-hidden="true"`, tree.Drawing.svg()+mathElement(tree.Term, ""))))
 	}
-	gallery := element(`div class="trees" role="group" aria-label="The trees; the arrow keys move between them"`, trees.String())
+	gallery := func(name string) string {
+		return element(`div class="trees" role="group"`+attribute("aria-label", name), trees.String())
+	}
 	if b.Switches != nil {
-		return element(`div class="widget board switched"`+attribute("id", b.ID)+b.Switches.data(), b.Switches.html()+gallery)
+		return element(`div class="widget board switched"`+attribute("id", b.ID)+b.Switches.data(), b.Switches.html()+gallery("The trees that survive"))
 	}
 	sum := mathElement(b.Name, "") + "<math><mo>=</mo></math>" + strings.Join(terms, "<math><mo>+</mo></math>")
-	return element(`div class="widget board"`+attribute("id", b.ID), element(`div class="sum"`, sum)+gallery)
+	return element(`div class="widget board"`+attribute("id", b.ID), element(`div class="sum"`, sum)+gallery("The trees; the arrow keys move between them"))
 }
 
 // data writes the factorisations: a letter for each mask, with A for Factors[0].
@@ -80,19 +82,22 @@ func (s *Switches) data() string {
 	for i, masks := range s.Factors {
 		ways[i] = "[" + joined(masks, ",", strconv.Itoa) + "]"
 	}
-	return attribute("data-split", string(letters)) + attribute("data-factors", "["+strings.Join(ways, ",")+"]")
+	return attribute("data-states", strconv.Itoa(s.States)) + attribute("data-split", string(letters)) + attribute("data-factors", "["+strings.Join(ways, ",")+"]")
 }
 
 func (s *Switches) html() string {
 	var switches strings.Builder
 	for i, e := range s.Edges {
 		switches.WriteString(element(fmt.Sprintf(`label style="grid-area:%d/%d"`, e.From+1, e.To+1),
-			fmt.Sprintf(`<input type="checkbox" checked autocomplete="off" data-edge="%d">`, i)+mathElement(e.Name, "")))
+			fmt.Sprintf(`<input type="checkbox" checked autocomplete="off" data-edge="%d" aria-label="Edge from %d to %d">`, i, e.From+1, e.To+1)+mathElement(e.Name, "")))
 	}
-	presets := joined(s.Presets, "", func(p Preset) string { return element("button"+attribute("data-off", mask(p.Off)), htmlText(p.Label)) })
-	return element(`div class="control" role="group" aria-label="Settings from the proof"`, presets) +
+	presets := joined(s.Presets, "", func(p Preset) string {
+		return element("button"+attribute("data-off", mask(p.Off))+spoken(p.Label), htmlText(p.Label))
+	})
+	return `<div class="outcome" role="status"><p class="setting"></p><p class="verdict"></p></div>` +
+		element(`div class="control" role="group" aria-label="Settings from the proof"`, presets) +
 		element(`div class="panels"`, element(`div class="graph"`, s.Graph.svg())+element(`div class="switches" role="group" aria-label="Edges"`, switches.String())) +
-		`<div class="outcome" aria-live="polite"><p class="verdict"></p><div class="sum"></div></div>`
+		`<div class="sum"></div>`
 }
 
 func (t Tape) html(at place) string {
@@ -109,8 +114,8 @@ func (t Tape) html(at place) string {
 		}
 		rows.WriteString(element("tr", element("th", CopyName(i))+element(`td class="path"`, cells.String())+counts))
 	}
-	table := element("table", `<thead><tr><th></th><th>Trajectory</th><th class="c">Out</th><th class="c">In</th><th class="c">Balance</th></tr></thead>`+
-		element("tbody", rows.String())+element("tfoot", element("tr", `<th colspan="2">All copies</th>`+counts)))
+	table := element("table", `<thead><tr><td></td><th>Trajectory</th><th class="c">Out</th><th class="c">In</th><th class="c">Balance</th></tr></thead>`+
+		element("tbody", rows.String())+element(`tfoot aria-live="polite" aria-atomic="true"`, element("tr", `<th colspan="2">All copies</th>`+counts)))
 	return element(fmt.Sprintf(`div class="widget tape" data-states="%d"`, t.States)+attribute("id", t.ID),
-		element(`div class="live scroll" aria-live="polite"`, table)+element(`div class="still"`, htmlBlocks(t.still(), at)))
+		element(`div class="live scroll"`, table)+element(`div class="still"`, htmlBlocks(t.still(), at)))
 }

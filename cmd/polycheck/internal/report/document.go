@@ -58,6 +58,7 @@ type Table struct {
 
 // A Box sets some blocks apart under a title.
 type Box struct {
+	ID    string // a target for links, if it is not empty
 	Tone  Tone
 	Title Text
 	Body  []Block

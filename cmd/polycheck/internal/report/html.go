@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/polycheck/polycheck/internal/words"
@@ -67,6 +68,15 @@ func attribute(name, value string) string {
 	return " " + name + `="` + html.EscapeString(value) + `"`
 }
 
+// spoken names an element whose text has a formula, since browsers leave MathML
+// out of the name that they give to a screen reader.
+func spoken(t Text) string {
+	if !slices.ContainsFunc(t, func(s Span) bool { return s.math != nil }) {
+		return ""
+	}
+	return attribute("aria-label", t.glyphs())
+}
+
 func htmlBlocks(blocks []Block, at place) string {
 	return joined(blocks, "\n", func(b Block) string { return htmlBlock(b, at) })
 }
@@ -96,9 +106,9 @@ func htmlBlock(b Block, at place) string {
 	case Table:
 		return htmlTable(b)
 	case Box:
-		return element(`div class="box `+b.Tone.String()+`"`, element(`p class="title"`, htmlText(b.Title))+htmlBlocks(b.Body, at))
+		return element(`div class="box `+b.Tone.String()+`"`+attribute("id", b.ID), element(`p class="title"`, htmlText(b.Title))+htmlBlocks(b.Body, at))
 	case Fold:
-		return element(`details class="fold `+[...]string{"aside", "detail", "answer"}[b.Kind]+`"`, element("summary", htmlText(b.Summary))+htmlBlocks(b.Body, at))
+		return element(`details class="fold `+[...]string{"aside", "detail", "answer"}[b.Kind]+`"`, element("summary"+spoken(b.Summary), htmlText(b.Summary))+htmlBlocks(b.Body, at))
 	case Proof:
 		return htmlProof(b, at)
 	case Figure:
@@ -133,21 +143,25 @@ func htmlProof(p Proof, at place) string {
 		if depth == 0 {
 			tag += " open"
 		}
-		steps.WriteString(element("li", element(tag, element(`summary class="claim"`, claim)+element(`div class="because"`, htmlBlocks(step.Because, inner)))))
+		steps.WriteString(element("li", element(tag, element(`summary class="claim"`+spoken(append(Words(inner.step+" "), step.Claim...)), claim)+element(`div class="because"`, htmlBlocks(step.Because, inner)))))
 	}
-	return element(`ol class="proof"`, steps.String())
+	return element(`ol class="proof" role="list"`, steps.String())
 }
 
 func htmlTable(t Table) string {
-	row := func(cell string, cells []Text) string {
+	row := func(head bool, cells []Text) string {
 		var b strings.Builder
 		for j, text := range cells {
-			b.WriteString(element(fmt.Sprintf(`%s class="%c"`, cell, t.Align[j]), htmlText(text)))
+			tag := "td"
+			if head && text.String() != "" || !head && j == 0 && t.Head[0].String() == "" { // under an empty corner, rows have headings
+				tag = "th" + spoken(text)
+			}
+			b.WriteString(element(fmt.Sprintf(`%s class="%c"`, tag, t.Align[j]), htmlText(text)))
 		}
 		return element("tr", b.String())
 	}
-	body := joined(t.Rows, "\n", func(cells []Text) string { return row("td", cells) })
-	return element(`div class="scroll"`, element("table", element("thead", row("th", t.Head))+element("tbody", body)))
+	body := joined(t.Rows, "\n", func(cells []Text) string { return row(false, cells) })
+	return element(`div class="scroll"`, element("table", element("thead", row(true, t.Head))+element("tbody", body)))
 }
 
 // mathElement writes a formula, or a piece of one. A sign that ends a piece is

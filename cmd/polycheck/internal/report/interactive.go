@@ -51,9 +51,10 @@ type BoardTree struct {
 // Switches let the reader turn a board's edges off. A set of edges is a mask,
 // with bit i for edge i.
 type Switches struct {
+	States  int
 	Edges   []Edge
-	Graph   Drawing // with edge i in a group whose key is i
-	Presets []Preset
+	Graph   Drawing  // with edge i in a group whose key is i
+	Presets []Preset // each with fewer edges off than the one before, and the last with none
 	// Factors lists ways of sharing the edges between factors. When the edges
 	// in mask are off, the sum's prime factors are those of Factors[Split[mask]].
 	Factors [][]int

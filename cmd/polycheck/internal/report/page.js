@@ -17,9 +17,25 @@ function setUpDepth() {
       press(buttons, (b) => b === button);
     };
   }
-  let folded = [];
-  addEventListener("beforeprint", () => (folded = all(document, "details:not([open], .answer)")).forEach((d) => (d.open = true)));
-  addEventListener("afterprint", () => folded.forEach((d) => (d.open = false)));
+  // Paper gets the proofs as they stand on the screen, and the asides too unless an outline was asked for.
+  let asides = [];
+  addEventListener("beforeprint", () => {
+    asides = buttons[0].getAttribute("aria-pressed") === "true" ? [] : all(document, ".aside:not([open])");
+    for (const d of asides) d.open = true;
+  });
+  addEventListener("afterprint", () => asides.forEach((d) => (d.open = false)));
+}
+
+// A link unfolds whatever hides its target.
+function setUpLinks() {
+  function unfold(hash) {
+    const target = document.getElementById(hash.slice(1));
+    for (let d; (d = target?.closest("details:not([open])")); target.scrollIntoView()) d.open = true;
+  }
+  // A click too, since following the same link again changes no hash.
+  addEventListener("click", (event) => unfold(event.target.closest("a")?.getAttribute("href") ?? ""));
+  addEventListener("hashchange", () => unfold(location.hash));
+  unfold(location.hash);
 }
 
 // Slides each keyed shape of a frame from where it was in the frame before.
@@ -89,15 +105,24 @@ function setUpPointing(board) {
       if (lit && part !== chosen) pane.scrollTop = part.offsetTop - (pane.clientHeight - part.offsetHeight) / 2;
     }
   }
-  for (const part of parts) part.onpointerenter = part.onfocus = part.onclick = () => light(part);
+  // Not pointerenter, which also fires when the keys scroll a tree under a resting mouse.
+  for (const part of parts) part.onpointermove = part.onfocus = part.onclick = () => part.classList.contains("lit") || light(part);
+  function inRow(tree, others) {
+    const row = others.find((t) => t.offsetTop !== tree.offsetTop)?.offsetTop, away = (t) => Math.abs(t.offsetLeft - tree.offsetLeft);
+    return others.filter((t) => t.offsetTop === row).sort((a, b) => away(a) - away(b))[0];
+  }
   trees.forEach((tree, i) => {
     tree.tabIndex = i === 0 ? 0 : -1;
     tree.onkeydown = (event) => {
-      const next = trees[i + { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key]];
-      if (!next) return;
+      const next = {
+        ArrowLeft: trees[i - 1], ArrowRight: trees[i + 1], Home: trees[0], End: trees.at(-1),
+        ArrowUp: inRow(tree, trees.slice(0, i).reverse()), ArrowDown: inRow(tree, trees.slice(i)),
+      }[event.key];
+      if (!next || event.altKey || event.metaKey) return;
       event.preventDefault();
-      [tree.tabIndex, next.tabIndex] = [-1, 0];
-      next.focus();
+      for (const t of trees) t.tabIndex = t === next ? 0 : -1;
+      next.focus({ preventScroll: true });
+      next.scrollIntoView({ block: "nearest" });
     };
   });
 }
@@ -114,8 +139,15 @@ function setUpSwitches(board) {
 
   function factor(terms, alone) {
     const shown = terms.length > longest ? [...terms.slice(0, longest / 2).map(term), `<span>${terms.length - longest / 2} more terms</span>`] : terms.map(term);
-    const sum = shown.join(sign("+"));
+    const sum = shown.join(sign("+") + "<wbr>"); // Firefox breaks no line between two formulas
     return `<span class="factor">${alone || terms.length === 1 ? sum : sign("(") + sum + sign(")")}</span>`;
+  }
+  // Names the polynomial: the nearest of the proof's, and the edges that are off besides.
+  function setting() {
+    const preset = presets.find((b) => (b.dataset.off & ~off) === 0);
+    const besides = boxes.flatMap((_, i) => (off & ~preset.dataset.off) >> i & 1 ? [term(1 << i)] : []);
+    if (besides.length === 0) return `This is ${preset.innerHTML}, for ${board.dataset.states} states.`;
+    return `This is not ${preset.innerHTML}, but what is left of it without ${besides.length > 4 ? besides.length + " of its edges" : besides.join(", ")}.`;
   }
   function set(mask) {
     off = mask;
@@ -123,11 +155,13 @@ function setUpSwitches(board) {
     press(presets, (b) => Number(b.dataset.off) === off);
     const left = trees.filter((t) => !t.classList.toggle("off", (t.dataset.edges & off) !== 0)).map((t) => Number(t.dataset.edges));
     const factors = ways[board.dataset.split.charCodeAt(off) - 65].map((edges) => [...new Set(left.map((t) => t & edges))]);
+    board.querySelector(".setting").innerHTML = setting();
+    for (const t of trees) t.setAttribute("aria-hidden", t.classList.contains("off"));
     board.querySelector(".verdict").textContent = left.length === 0
       ? "No tree survives: some state is cut off from the root, and the sum is 0."
       : (trees.length === 1 ? "The one tree" : `${left.length} of ${trees.length} trees`) + ` ${left.length === 1 ? "survives" : "survive"}. The sum ` +
         (factors.length === 1 ? "is irreducible." : `splits into ${factors.length} irreducible factors.`);
-    board.querySelector(".sum").innerHTML = factors.map((terms) => factor(terms, factors.length === 1)).join(sign("⋅"));
+    board.querySelector(".sum").innerHTML = factors.map((terms) => factor(terms, factors.length === 1)).join(sign("⋅") + "<wbr>");
   }
   boxes.forEach((box, i) => (box.onchange = arrow(i).onclick = () => set(off ^ 1 << i)));
   for (const b of presets) b.onclick = () => set(Number(b.dataset.off));
@@ -169,3 +203,4 @@ all(document, ".board:not(.switched)").forEach(setUpPointing);
 all(document, ".board.switched").forEach(setUpSwitches);
 all(document, ".frames").forEach(setUpFrames);
 all(document, ".tape").forEach(setUpTape);
+setUpLinks();

@@ -59,21 +59,22 @@ func (l Label) svg() string {
 	if l.Halo {
 		class += " halo"
 	}
-	words := joined(l.Text, "", func(s Span) string {
-		if s.math != nil {
-			return html.EscapeString(s.math.glyphs())
-		}
-		return html.EscapeString(s.words)
-	})
 	return fmt.Sprintf(`<text class="%s" x="%s" y="%s" font-size="%s">%s</text>`,
-		class, decimal(l.At.X), decimal(l.At.Y+0.35*l.Size), decimal(l.Size), words)
+		class, decimal(l.At.X), decimal(l.At.Y+0.35*l.Size), decimal(l.Size), html.EscapeString(l.Text.glyphs()))
+}
+
+// glyphs returns the text in bare Unicode.
+func (t Text) glyphs() string {
+	return joined(t, "", func(s Span) string {
+		if s.math != nil && s.style != badge {
+			return s.math.glyphs()
+		}
+		return s.words
+	})
 }
 
 func (g Group) svg() string {
-	s := joined(g.Shapes, "", Shape.svg)
-	if g.Key != "" {
-		s = `<g data-key="` + html.EscapeString(g.Key) + `">` + s + "</g>"
-	}
+	s := element("g"+attribute("data-key", g.Key), joined(g.Shapes, "", Shape.svg))
 	if g.Link != "" {
 		s = `<a href="#` + html.EscapeString(g.Link) + `">` + s + "</a>"
 	}
