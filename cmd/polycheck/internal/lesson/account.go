@@ -108,7 +108,7 @@ func (w *writer) stated(id, title string, statement blocks) report.Block {
 		scope = " up to " + v.Step().Bound
 	}
 	badge := report.Badge(w.math(look.mark), v.Status().String()+scope, look.tone)
-	return report.Box{Tone: report.Blue, Title: append(report.Words(title+" "), badge...), Body: statement}
+	return report.Box{ID: statementID(id), Tone: report.Blue, Title: append(report.Words(title+" "), badge...), Body: statement}
 }
 
 // mostFindings is how many of a step's claims are listed.
