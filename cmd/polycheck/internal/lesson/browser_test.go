@@ -1,47 +1,49 @@
 package lesson
 
 import (
-	"context"
+	_ "embed"
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/polycheck/polycheck/proofs"
 )
 
 var picture = flag.String("picture", "", "save a picture of the switchboard in this PNG file")
 
-const desktop, phone = 1280, 360
+//go:embed testdata/inspect.js
+var inspect string
 
-func TestInBrowser(t *testing.T) {
+func TestInChromium(t *testing.T) {
 	t.Parallel()
-	browser := startChromium(t)
-	t.Run("controls", func(t *testing.T) {
-		b := openLesson(browser, t, 4, desktop)
-		for _, try := range []func(tab){tryReplay, tryDeadline, tryGallery, trySteppers, trySwitches, tryLetters, tryTape, tryCopies, tryMap, tryDepth} {
-			try(b)
+	c := startChromium(t)
+	trySizes(t, c, 2, 3, 4, 5)
+	t.Run("on paper, and to a screen reader", func(t *testing.T) {
+		b := openLesson(t, c, 4, laptop)
+		tryScreenReader(b, c)
+		tryPrinting(b, c)
+		if *picture != "" {
+			require.NoError(t, b.resize(window{laptop.width, 900}))
+			b.click("#switchboard button")
+			require.NoError(t, b.mouse(0, 0, false))
+			b.settle()
+			png, err := chromedp.Run(c.ctx, chromedp.Screenshot(chromedp.CSS("#switchboard")))
+			require.NoError(t, err)
+			require.NoError(t, os.WriteFile(*picture, png, 0o644))
 		}
-		// With every fold open and every frame shown, nothing may widen the page.
-		b.do(chromedp.EmulateViewport(phone, 700))
-		b.click(`[data-depth="9"]`)
-		assert.Equal(t, phone, evaluate[int](b, `document.querySelectorAll(".frame").forEach(f => f.classList.add("current")); document.documentElement.scrollWidth`))
-		assert.Zero(t, evaluate[int](b, `[...document.querySelectorAll(".scroll")].filter(e => e.scrollWidth > e.clientWidth).length`), "tables cut off")
-
-		b.do(command(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"}))
-		assert.Empty(t, b.texts("button, input"))
-		assertStill(b)
 	})
 	t.Run("without JavaScript", func(t *testing.T) {
-		b := openLesson(browser, t, 4, phone, command(emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
+		command(t, c, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+		b := openLesson(t, c, 4, phone)
 		assert.Empty(t, b.texts("button, input, .hint"))
 		assertStill(b)
 		assert.Empty(t, b.texts("#exercises .fold p"))
@@ -50,11 +52,60 @@ func TestInBrowser(t *testing.T) {
 	})
 }
 
-func command[Params, Result any](c cdp.Command[Params, Result], params Params) chromedp.Action[chromedp.Void] {
-	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		_, err := chromedp.Call(ctx, c, params)
-		return err
-	})
+func TestInFirefox(t *testing.T) {
+	t.Parallel()
+	trySizes(t, startFirefox(t), 4, 5)
+}
+
+// trySizes inspects each lesson on a phone, and first works the controls of the larger on a laptop.
+func trySizes(t *testing.T, in browser, sizes ...int) {
+	trials := map[int][]func(tab){
+		2: {tryPlantedFaults},
+		4: {tryReplay, tryDeadline, tryGallery, trySteppers, trySwitches, tryLetters, tryTape, tryCopies, tryLinks, tryDepth},
+		5: {tryArrowKeys, tryVerdictInSight},
+	}
+	for _, n := range sizes {
+		t.Run(fmt.Sprint(n, " states"), func(t *testing.T) {
+			b := openLesson(t, in, n, laptop)
+			for _, try := range trials[n] {
+				try(b)
+			}
+			require.NoError(t, b.resize(phone))
+			assert.Empty(t, faults(b))
+		})
+	}
+}
+
+func faults(b tab) []string { return evaluate[[]string](b, "%s", inspect) }
+
+func tryPlantedFaults(b tab) {
+	evaluate[bool](b, `document.body.insertAdjacentHTML("beforeend", %q), true`, `<div id="planted" style="width: 200vw">
+		<math><mfrac style="display: flex"><mi>a</mi><mi>b</mi></mfrac></math>
+		<svg><path d="M0 20L40 20"/><text x="20" y="25">c</text><text x="90" y="25">d</text><text x="92" y="25">e</text></svg></div>`)
+	assert.Regexp(b, "the page is .*ab is not set as an mfrac.*c touches a line.*e touches a label", strings.Join(faults(b), "|"))
+	evaluate[bool](b, `document.getElementById("planted").remove(), true`)
+}
+
+func tryPrinting(b tab, c *chromium) {
+	printed := func(depth string) (reasons, asides int) {
+		b.click(`[data-depth="` + depth + `"]`)
+		shown := len(b.texts("details[open]"))
+		command(b.T, c, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+		evaluate[bool](b, `dispatchEvent(new Event("beforeprint"))`)
+		assert.Empty(b, b.texts("button, input"))
+		assertStill(b)
+		reasons, asides = len(b.texts(".because")), len(b.texts(".aside > p"))
+		evaluate[bool](b, `dispatchEvent(new Event("afterprint"))`)
+		command(b.T, c, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{})
+		assert.Len(b, b.texts("details[open]"), shown)
+		return reasons, asides
+	}
+	reasons, asides := printed("0")
+	assert.Zero(b, reasons+asides)
+	most, _ := printed("9")
+	reasons, asides = printed("1")
+	assert.Positive(b, min(reasons, asides))
+	assert.Less(b, reasons, most)
 }
 
 func assertStill(b tab) {
@@ -92,40 +143,71 @@ func tryDeadline(b tab) {
 	}
 }
 
+func lit(b tab) string {
+	return b.text("#gallery .summand.lit") + " " + evaluate[string](b, `document.querySelector("#gallery .tree.lit").ariaLabel`)
+}
+
 func tryGallery(b tab) {
-	point := func(selector string) {
-		x, y := b.centre(selector)
-		b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
-	}
-	lit := func() string {
-		return b.text("#gallery .term.lit") + " " + evaluate[string](b, `document.querySelector("#gallery .tree.lit svg").ariaLabel`)
-	}
-	point(`#gallery .tree[data-tree="15"]`)
-	assert.Equal(b, "p24p34p41 2→4, 3→4, 4→1", lit())
-	point(`#gallery .term[data-tree="4"]`)
-	assert.Equal(b, "p21p32p42 2→1, 3→2, 4→2", lit())
-	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0))
+	b.point(`#gallery .tree[data-tree="15"]`, false)
+	assert.Equal(b, "p24p34p41 2→4, 3→4, 4→1", lit(b))
+	b.point(`#gallery .summand[data-tree="4"]`, false)
+	assert.Equal(b, "p21p32p42 2→1, 3→2, 4→2", lit(b))
 	b.press(`#gallery .tree[data-tree="0"]`, kb.ArrowRight)
-	assert.Equal(b, "p21p31p42 2→1, 3→1, 4→2", lit())
+	assert.Equal(b, "p21p31p42 2→1, 3→1, 4→2", lit(b))
+}
+
+// The trees of 5 states scroll, and so pass under a mouse that rests on them.
+func tryArrowKeys(b tab) {
+	const perRow = 8
+	litTree := func() int {
+		return evaluate[int](b, `Number(document.querySelector("#gallery .tree.lit").dataset.tree)`)
+	}
+	b.point(`#gallery .tree[data-tree="9"]`, false)
+	b.press(`#gallery .tree[data-tree="2"]`, slices.Repeat([]string{kb.ArrowDown}, 6)...)
+	b.settle()
+	assert.Equal(b, 2+6*perRow, litTree())
+	assert.True(b, b.inView("#gallery .tree.lit"))
+	b.press(":focus", kb.ArrowUp, kb.ArrowLeft)
+	assert.Equal(b, 1+5*perRow, litTree())
+	b.press(":focus", kb.End)
+	assert.Equal(b, 124, litTree())
 }
 
 func trySteppers(b tab) {
 	b.press("#peeling input", kb.End)
 	assert.Contains(b, b.text("#peeling .frame"), "vanishes nowhere")
 
-	var seen []string
-	for range 7 {
-		b.press(`#induction [data-move="1"]`, kb.Enter)
-		seen = append(seen, b.text("#induction .label")+": "+strings.Fields(b.text(".verdict"))[0])
+	const whole = "This is y5=w1, for 4 states.|16 of 16 trees survive. The sum is irreducible."
+	frames := []string{
+		"3 states: a way round|" + whole,
+		"3 states: the other factor|" + whole,
+		"4 states: a bottleneck|This is y3, for 4 states.|3 of 16 trees survive. The sum splits into 2 irreducible factors.",
+		"4 states: a way round|This is not y4, but what is left of it without p21.|3 of 16 trees survive. The sum splits into 2 irreducible factors.",
+		"4 states: the other factor|This is not y4, but what is left of it without p32, p42.|3 of 16 trees survive. The sum splits into 3 irreducible factors.",
+		"4 states: the next edge|This is not y5=w1, but what is left of it without p21, p31.|3 of 16 trees survive. The sum splits into 2 irreducible factors.",
 	}
-	assert.Equal(b, []string{
-		"3 states: a bottleneck: 16", "3 states: a way round: 16", "3 states: the other factor: 16",
-		"4 states: a bottleneck: 3", "4 states: a way round: 3", "4 states: the other factor: 3", "4 states: the next edge: 3",
-	}, seen)
+	b.press(`#induction [data-move="1"]`, kb.Enter)
+	for _, want := range frames {
+		b.press(`#induction [data-move="1"]`, kb.Enter)
+		assert.Equal(b, want, b.text("#induction .label, .outcome p"))
+	}
+	for _, want := range slices.Backward(frames[1 : len(frames)-1]) {
+		b.press(`#induction [data-move="-1"]`, kb.Enter)
+		assert.Equal(b, want, b.text("#induction .label, .outcome p"))
+	}
+}
+
+func tryVerdictInSight(b tab) {
+	b.press("#induction input", kb.End)
+	for range 5 {
+		evaluate[bool](b, `document.querySelector("#induction .control").scrollIntoView(), true`)
+		assert.True(b, b.inView(".verdict"), b.text("#induction .label"))
+		b.press("#induction input", kb.ArrowLeft)
+	}
 }
 
 func trySwitches(b tab) {
-	outcome := func() []string { return b.texts("#switchboard .outcome > *") }
+	outcome := func() []string { return b.texts("#switchboard :is(.verdict, .sum)") }
 	b.click("#switchboard button:nth-child(2)")
 	assert.Equal(b, "8 of 16 trees survive. The sum is irreducible.", outcome()[0])
 	assert.Len(b, b.texts("#switchboard .tree:not(.off)"), 8)
@@ -133,20 +215,14 @@ func trySwitches(b tab) {
 	b.click(`#switchboard [data-edge="3"]`) // p31, which takes y4 back to y3
 	assert.Equal(b, []string{"3 of 16 trees survive. The sum splits into 2 irreducible factors.", "p21⋅(p32p42+p32p43+p34p42)"}, outcome())
 	assert.Equal(b, "y3", b.text("#switchboard [aria-pressed=true]"))
-	if *picture != "" {
-		b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0), chromedp.Sleep(time.Second))
-		png, err := chromedp.Run(b.ctx, chromedp.Screenshot(chromedp.CSS("#switchboard")))
-		require.NoError(b, err)
-		require.NoError(b, os.WriteFile(*picture, png, 0o644))
-	}
 	b.press(`#switchboard [data-edge="0"]`, " ")
 	assert.Contains(b, outcome()[0], "No tree survives")
 }
 
 func tryLetters(b tab) {
-	assert.Equal(b, "from 1|hold|α|α|α", b.text("#letters tbody tr:first-child td"))
+	assert.Equal(b, "from 1|hold|α|α|α", b.text("#letters tbody tr:first-child > *"))
 	b.click(`#letters [data-frame="0"]`)
-	assert.Equal(b, "from 1|hold|p12|p13|p14", b.text("#letters tbody tr:first-child td"))
+	assert.Equal(b, "from 1|hold|p12|p13|p14", b.text("#letters tbody tr:first-child > *"))
 }
 
 func tryTape(b tab) {
@@ -170,9 +246,22 @@ func tryCopies(b tab) {
 	}, seen)
 }
 
-func tryMap(b tab) {
-	b.click(`#map svg a[href="#lemma-5.3"]`)
-	assert.Equal(b, "Too few copies", b.text(":target > h3"))
+func tryLinks(b tab) {
+	b.click(`#map svg a[href^="#lemma-5.3"]`)
+	assert.Contains(b, b.text(":target > .title"), "Lemma 5.3")
+	for _, step := range proofs.Results() {
+		evaluate[bool](b, `location.hash = document.querySelector('#map svg a[href^="#%s"]').getAttribute("href"), true`, step.ID)
+		assert.True(b, b.inView(".box:target"), step.ID)
+	}
+
+	// A link into a fold within a fold, followed twice.
+	evaluate[bool](b, `document.querySelector(".aside .because").id = "deep", document.querySelector("nav a").href = "#deep", true`)
+	for range 2 {
+		b.click(`[data-depth="0"]`)
+		b.click("nav a")
+		assert.True(b, b.inView("#deep"))
+	}
+	b.click(`[data-depth="1"]`)
 }
 
 func tryDepth(b tab) {

@@ -2,58 +2,30 @@ package lesson
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
-	"net/url"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/polycheck/polycheck/cmd/polycheck/internal/report"
 )
 
-// program finds the first of these programs on PATH. If there is none the test
-// is skipped, but never in CI.
-func program(t *testing.T, names ...string) string {
-	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	if os.Getenv("CI") != "" {
-		t.Fatalf("%s is not on PATH, and CI must run this test", names[0])
-	}
-	t.Skipf("install %s to run this test", names[0])
-	return ""
+type chromium struct {
+	ctx context.Context
+	mu  sync.Mutex
+	log []string
 }
 
-var lessons sync.Map
-
-// lessonAt builds each size of lesson once.
-func lessonAt(t *testing.T, n int) report.Document {
-	build, _ := lessons.LoadOrStore(n, sync.OnceValues(func() (report.Document, error) { return Lesson(context.Background(), n) }))
-	doc, err := build.(func() (report.Document, error))()
-	require.NoError(t, err)
-	return doc
-}
-
-func written(t *testing.T, doc report.Document, format report.Format) string {
-	var b strings.Builder
-	require.NoError(t, doc.Write(&b, format))
-	return b.String()
-}
-
-func startChromium(t *testing.T) context.Context {
+func startChromium(t *testing.T) *chromium {
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(program(t, "chromium", "chromium-browser", "google-chrome")), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
 	for _, flag := range strings.Fields(`headless hide-scrollbars disable-gpu disable-quic disable-dev-shm-usage no-first-run
 		disable-background-networking disable-component-update disable-sync`) {
@@ -61,86 +33,65 @@ func startChromium(t *testing.T) context.Context {
 	}
 	ctx, stop := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
+	ctx, stop = chromedp.NewExecAllocator(ctx, append(options, chromedp.WSURLReadTimeout(time.Minute))...)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx)
 	t.Cleanup(stop)
+	c := &chromium{ctx: ctx}
+	require.NoError(t, chromedp.Listen(ctx, c.hear))
 	require.NoError(t, chromedp.Do(ctx))
-	return ctx
+	return c
 }
 
-// A tab has a lesson open, from a file. When the test ends it must have logged
-// nothing, and asked for nothing but that file.
-type tab struct {
-	*testing.T
-	ctx context.Context
-}
-
-func openLesson(browser context.Context, t *testing.T, n, width int, before ...chromedp.Action[chromedp.Void]) tab {
-	path := filepath.Join(t.TempDir(), "lesson.html")
-	require.NoError(t, os.WriteFile(path, []byte(written(t, lessonAt(t, n), report.HTML)), 0o600))
-	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
-
-	ctx, closeTab := chromedp.NewContext(browser)
-	var mu sync.Mutex
-	var heard []string
-	require.NoError(t, chromedp.Listen(ctx, func(event any) {
-		mu.Lock()
-		defer mu.Unlock()
-		switch e := event.(type) {
-		case *network.EventRequestWillBeSent:
-			if !strings.HasPrefix(e.Request.URL, "data:") {
-				heard = append(heard, e.Request.URL)
-			}
-		case *log.EventEntryAdded:
-			heard = append(heard, e.Entry.Text)
-		case *runtime.EventExceptionThrown:
-			heard = append(heard, fmt.Sprint(e.ExceptionDetails.Text, e.ExceptionDetails.Exception))
-		case *runtime.EventConsoleAPICalled:
-			heard = append(heard, "console."+string(e.Type))
+func (c *chromium) hear(event any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch e := event.(type) {
+	case *network.EventRequestWillBeSent:
+		if !strings.HasPrefix(e.Request.URL, "data:") {
+			c.log = append(c.log, e.Request.URL)
 		}
-	}))
-	t.Cleanup(func() {
-		closeTab()
-		mu.Lock()
-		defer mu.Unlock()
-		assert.Equal(t, []string{address}, heard, "requests and console messages")
-	})
-	b := tab{t, ctx}
-	b.do(append(before, chromedp.EmulateViewport(int64(width), 900), chromedp.Navigate(address))...)
-	return b
+	case *log.EventEntryAdded:
+		c.log = append(c.log, e.Entry.Text)
+	case *runtime.EventExceptionThrown:
+		c.log = append(c.log, fmt.Sprint(e.ExceptionDetails.Text, e.ExceptionDetails.Exception))
+	case *runtime.EventConsoleAPICalled:
+		c.log = append(c.log, "console."+string(e.Type))
+	}
 }
 
-func (b tab) do(actions ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	require.NoError(b, chromedp.Do(b.ctx, actions...))
+func (c *chromium) heard() (log []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	log, c.log = c.log, nil
+	return log
 }
 
-func evaluate[Result any](b tab, format string, args ...any) Result {
-	b.Helper()
-	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[Result](fmt.Sprintf(format, args...)))
-	require.NoError(b, err)
+func (c *chromium) visit(address string) error { return chromedp.Do(c.ctx, chromedp.Navigate(address)) }
+
+func (c *chromium) resize(to window) error {
+	return chromedp.Do(c.ctx, chromedp.EmulateViewport(int64(to.width), int64(to.height)))
+}
+
+func (c *chromium) evaluate(script string) (json.RawMessage, error) {
+	return chromedp.Run(c.ctx, chromedp.Evaluate[json.RawMessage](script, chromedp.EvalAwaitPromise))
+}
+
+func (c *chromium) mouse(x, y float64, click bool) error {
+	if click {
+		return chromedp.Do(c.ctx, chromedp.MouseClickXY(x, y))
+	}
+	return chromedp.Do(c.ctx, chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
+}
+
+func (c *chromium) key(key string) error { return chromedp.Do(c.ctx, chromedp.KeyEvent(key)) }
+
+// command sends one command of the DevTools protocol.
+func command[Params, Result any](t *testing.T, c *chromium, name cdp.Command[Params, Result], params Params) (result Result) {
+	t.Helper()
+	require.NoError(t, chromedp.Do(c.ctx, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) (err error) {
+		result, err = chromedp.Call(ctx, name, params)
+		return err
+	})))
 	return result
-}
-
-// texts returns the text of each visible element that matches.
-func (b tab) texts(selector string) []string {
-	b.Helper()
-	return evaluate[[]string](b, `[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent.replace(/[\u2062]/g, "").replace(/\u00a0/g, " "))`, selector)
-}
-
-func (b tab) text(selector string) string { return strings.Join(b.texts(selector), "|") }
-
-// centre scrolls to an element, and says where it is.
-func (b tab) centre(selector string) (x, y float64) {
-	b.Helper()
-	at := evaluate[[2]float64](b, `{ const e = document.querySelector(%q); e.scrollIntoView({block: "center"});
-		const r = e.getBoundingClientRect(); [r.x + r.width/2, r.y + r.height/2] }`, selector)
-	return at[0], at[1]
-}
-
-func (b tab) click(selector string) { b.do(chromedp.MouseClickXY(b.centre(selector))) }
-
-func (b tab) press(selector, keys string) {
-	b.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys))
 }

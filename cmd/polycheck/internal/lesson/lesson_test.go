@@ -168,16 +168,6 @@ func TestReplayFollowsTheRule(t *testing.T) {
 	}
 }
 
-func TestMapHasNoOverlaps(t *testing.T) {
-	layers, _ := layOut(proofs.Results())
-	for _, layer := range layers {
-		for k := 1; k < len(layer); k++ {
-			a, b := layer[k-1], layer[k]
-			assert.Greater(t, b.x-a.x, (a.width+b.width)/2+4, "%s and %s", a.id, b.id)
-		}
-	}
-}
-
 // One file holds the handout and every explanation, since pdflatex is slow to start.
 func TestLaTeXCompiles(t *testing.T) {
 	t.Parallel()
