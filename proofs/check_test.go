@@ -247,7 +247,7 @@ func TestFindKnowsThePapersNumbers(t *testing.T) {
 	for name, id := range map[string]string{
 		"5.1": "thm-5.1", "Theorem 5.1": "thm-5.1", "5.10": "eq-5.10", "a.2": "lemma-A.2", "A.2/base": "lemma-A.2/base",
 		"eq-5.14": "lemma-5.2/5.14", "(5.14)": "lemma-5.2/5.14", "(A.2)": "lemma-A.2/A.2", " short-proof": "short-proof",
-		"lemma-5.1": "lemma-5.1", "(5.1)": "(5.1)", "prop-A.1": "prop-A.1",
+		"lemma-5.1": "lemma-5.1", "(5.1)": "eq-5.4", "5.2": "lemma-5.2", "5.17": "lemma-5.2/5.16", "(5.20)": "(5.20)", "prop-A.1": "prop-A.1",
 	} {
 		assert.Equal(t, id, Find(name), name)
 	}

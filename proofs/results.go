@@ -71,6 +71,13 @@ func Results() []Result {
 	}
 }
 
+// equationHomes are the steps that hold the paper's equations with no id of their own.
+var equationHomes = map[string]string{
+	"5.1": "eq-5.4", "5.2": "eq-5.4", "5.3": "eq-5.4", "5.6": "eq-5.5", "5.7": "eq-5.4", "5.8": "eq-5.4", "5.11": "eq-5.10",
+	"5.17": "lemma-5.2/5.16", "A.1": "prop-A.1", "A.3": "lemma-A.2/base", "A.4": "lemma-A.2/induction",
+	"6.1": "thm-6.1", "6.2": "thm-6.1", "6.3": "thm-6.1", "6.4": "thm-6.1", "6.5": "thm-6.1", "6.6": "thm-6.1",
+}
+
 // Find turns a name as the paper has it into an id: "5.1" and "Theorem 5.1" into
 // "thm-5.1", and "(5.14)" and "eq-5.14" into "lemma-5.2/5.14". A bare number is a
 // result's before it is an equation's. Any other name comes back unchanged.
@@ -86,6 +93,9 @@ func Find(name string) string {
 	}
 	kind = cmp.Or(map[string]string{"theorem": "thm", "proposition": "prop", "equation": "eq"}[kind], kind)
 	inside := name
+	if home, ok := equationHomes[number]; ok && (kind == "" || kind == "eq") && part == "" {
+		inside = home
+	}
 	for _, result := range Results() {
 		if itsKind, itsNumber, _ := strings.Cut(result.ID, "-"); itsNumber == number && (kind == "" || kind == itsKind) {
 			return result.ID + part
