@@ -3,6 +3,7 @@ package report
 // Symbols that lead to their definitions, and listings of code.
 
 import (
+	"cmp"
 	"html"
 	"regexp"
 	"slices"
@@ -65,21 +66,31 @@ func (t Text) Linked(targets map[string]string) Text {
 // A Listing is code in a language that lets a line be broken at any space.
 type Listing string
 
+// clauseEnd matches the last sign after which a statement reads on most easily.
+var clauseEnd = regexp.MustCompile(`^.{30,}(->|/\\|\\/|,| =|:=) `)
+
 // lines breaks the lines that pass a width, and indents what they continue with.
 func (l Listing) lines(width int) []string {
 	var lines []string
 	for line := range strings.SplitSeq(string(l), "\n") {
+		indent := line[:min(len(line)-len(strings.TrimLeft(line, " ")), width/4)]
 		if words.Width(line) > width {
-			indent := line[:len(line)-len(strings.TrimLeft(line, " "))]
-			line = indent + strings.ReplaceAll(words.Wrap("", strings.Join(strings.Fields(line), " "), 0, width-len(indent)-4), "\n", "\n    "+indent)
+			line = indent + strings.Join(strings.Fields(line), " ")
 		}
-		lines = append(lines, strings.Split(line, "\n")...)
+		for words.Width(line) > width {
+			head, _, _ := strings.Cut(words.Wrap("", line, 0, width), "\n")
+			if head = cmp.Or(clauseEnd.FindString(head+" "), head); strings.TrimSpace(head) == "" || head == line {
+				break // one word is too long
+			}
+			lines, line = append(lines, strings.TrimRight(head, " ")), indent+"  "+strings.TrimSpace(line[len(head):])
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }
 
 func (l Listing) html(place) string {
-	return element(`pre class="listing"`, html.EscapeString(strings.Join(l.lines(lineWidth), "\n")))
+	return element(`pre class="listing"`, html.EscapeString(string(l)))
 }
 
 // plain indents the code, which Markdown too reads as a listing.
@@ -88,8 +99,9 @@ func (l Listing) plain(margin int) string {
 }
 
 func (l Listing) latex() string {
+	const columns = 92 // of this font, inside a fold
 	upright := strings.NewReplacer(" ", "~", "'", `\textquotesingle{}`, "`", `\textasciigrave{}`, "-", "-{}")
-	return `{\raggedright\ttfamily\footnotesize` + joined(l.lines(lineWidth), `\\*`+"\n", func(line string) string {
+	return `{\raggedright\ttfamily\footnotesize` + joined(l.lines(columns), `\\*`+"\n", func(line string) string {
 		return `\mbox{` + upright.Replace(EscapeLaTeX(line)) + "}"
 	}) + `\par}`
 }
