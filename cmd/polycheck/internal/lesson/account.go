@@ -1,25 +1,30 @@
 package lesson
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/polycheck/polycheck/cmd/polycheck/internal/report"
+	"github.com/polycheck/polycheck/proofs"
 	"github.com/polycheck/polycheck/proofs/kernel"
 )
 
 // An account is all that there is to say about one step. Explain prints it
 // whole; the lesson sets its parts around the pictures.
 type account struct {
-	terms     []string // the entries of the notation that it relies on
+	terms     string // the common symbols that it relies on, each by its first letter
 	statement blocks
 	need      string // why the step is there
 	idea      string
 	example   blocks // the objects of the proof, at this N
+	late      bool   // its own symbols are left to the end of the example, which gives them a meaning
 	proof     report.Proof
 	after     blocks
 	breaks    string // what goes wrong without a hypothesis
+	where     string // at how many states its claims are checked, if not all at N
 	names     string // what the kernel's own names mean, in the list of its claims
+	partNames string // the same, in the claims of its parts
 }
 
 // A topic is a step's subject, in a few words, and the means of writing it up.
@@ -45,32 +50,20 @@ func topics() map[string]topic {
 		"lemma-5.2":     {"divisibility forces counts of transitions", "Lemma 5.2", lemma52},
 		"lemma-5.3":     {"the counts cannot balance", "Lemma 5.3", lemma53},
 		"thm-5.1":       {"fewer than N copies are too few", "Theorem 5.1", theorem51},
-		"short-proof":   {"two lightest trees give the contradiction", "Short proof", shortProof},
+		"short-proof":   {"two lightest trees contradict (5.4)", "Short proof", shortProof},
 		"thm-6.1":       {"different chains never suffice", "Theorem 6.1", theorem61},
 		"remark-6.2":    {"reversibility rescues neither one copy nor different chains", "Remark 6.2", remark62},
 		"remark-4.6":    {"dependent copies never suffice", "Remark 4.6", remark46},
 		"thm-4.2":       {"N copies suffice if state 1 leads everywhere", "Theorem 4.2", theorem42},
 		"thm-4.4":       {"N copies always suffice", "Theorem 4.4", theorem44},
-		"two-copies":    {"reversibility brings the copies down to two", "Two copies", twoCopies},
+		"two-copies":    {"a reversible chain needs two copies", "Two copies", twoCopies},
 	}
 }
 
-// notation is what a reader who begins at any one step needs to be told.
-func notation(term string) string {
-	return map[string]string{
-		"p": `The chain has states $1, \dots, N$, and steps from $i$ to $j$ with probability $p_{ij}$. Its stationary law is $\pi$.
-			A *hold* is a step from a state to itself; a *move* is any other.`,
-		"w": `A *tree towards* $r$ gives every state but the root $r$ one arrow, so that all paths end at $r$.
-			Its term is the product of the $p_{ij}$ of its arrows, and $w_r$ is the sum of these terms.`,
-		"sampler": `A *sampler* watches $M$ independent copies of an unknown chain, and with positive probability stops and outputs a state.
-			It is *exact* if the output has law $\pi$, and *interruptible* if that is still so given the time at which it stops.`,
-		"x": `A *record* $x$ is what a sampler has seen: one trajectory for each copy, all from state 1. Its probability is $P(x)$.`,
-		"f": `$f_l$ is the chance that a sampler stops at its earliest possible time and outputs $l$. It is the sum of $\phi_l(x) P(x)$
-			over a set $X_l$ of records, with weights $\phi_l(x) > 0$.`,
-		"n": `$n_{1+}(x)$ counts the *exits* from state 1 in a record $x$, and $n_{+1}(x)$ the *entries* into it, over all copies.
-			Their difference is the *balance* $d(x)$.`,
-		"abc": `In *three letters*, every move out of state 1 has probability $\alpha$, every move into it $\beta$, and every other move $\gamma$.`,
-	}[term]
+// account writes a step up. Its symbols keep their meanings until another is entered.
+func (w *writer) account(id string) account {
+	w.enter(id)
+	return topics()[id].write(w)
 }
 
 // A look is how a status is shown and what it means.
@@ -85,9 +78,9 @@ func lookOf(s kernel.Status) look {
 	case kernel.Proved:
 		return look{`\checkmark`, report.Green, "Decided exactly at this number of states, for every chain and every running time."}
 	case kernel.Exhausted:
-		return look{`\le`, report.Blue, "True in every case up to a stated bound. Beyond it, the written proof must be trusted."}
+		return look{`\le`, report.Blue, "True in every case up to a stated bound. Beyond it there are the written proof and the one in Coq."}
 	case kernel.Cited:
-		return look{`\dagger`, report.Orange, "Taken on trust from a published source."}
+		return look{`\dagger`, report.Orange, "Taken on trust, in this run, from a published source."}
 	default:
 		return look{`\times`, report.Red, "False, or resting on something false."}
 	}
@@ -97,18 +90,39 @@ func (w *writer) badge(s kernel.Status) report.Text {
 	return report.Badge(w.math(lookOf(s).mark), s.String(), lookOf(s).tone)
 }
 
-// stated puts a statement in a box, with the status that this run gave it.
-func (w *writer) stated(id, title string, statement blocks) report.Block {
+// scopedBadge is a step's status, with the bound if it has one.
+func (w *writer) scopedBadge(id, ifProved string) report.Text {
 	v := w.run.Verdict(id)
 	look, scope := lookOf(v.Status()), ""
 	switch {
 	case v.Status() == kernel.Proved:
-		scope = fmt.Sprintf(" for %d states", w.n)
+		scope = ifProved
 	case v.Step().Bound != "":
 		scope = " up to " + v.Step().Bound
 	}
-	badge := report.Badge(w.math(look.mark), v.Status().String()+scope, look.tone)
-	return report.Box{ID: statementID(id), Tone: report.Blue, Title: append(report.Words(title+" "), badge...), Body: statement}
+	return report.Badge(w.math(look.mark), v.Status().String()+scope, look.tone)
+}
+
+// ownBadge marks what is not Crank and Fill's.
+func (w *writer) ownBadge() report.Text {
+	return report.Badge(w.math("+"), "polycheck’s own, not in the paper", report.Grey)
+}
+
+func (w *writer) own() report.Block { return report.Paragraph(w.ownBadge()) }
+
+// marks are a step's badges.
+func (w *writer) marks(result proofs.Result, ifProved string) report.Text {
+	marks := w.scopedBadge(result.ID, ifProved)
+	if result.Section == proofs.Own {
+		marks = slices.Concat(marks, report.Words(" "), w.ownBadge())
+	}
+	return marks
+}
+
+// stated puts a statement in a box, with the status that this run gave it, above its statement in Coq.
+func (w *writer) stated(result proofs.Result, statement blocks) blocks {
+	title := append(report.Words(result.Title+" "), w.marks(result, fmt.Sprintf(" for %d states", w.n))...)
+	return append(blocks{report.Box{ID: statementID(result.ID), Tone: report.Blue, Title: title, Body: statement}}, w.formalFold(w.inCoq(result.ID)...)...)
 }
 
 // mostFindings is how many of a step's claims are listed.
@@ -129,35 +143,41 @@ func findings(v kernel.Verdict) report.List {
 	return list
 }
 
-// checked reports what the kernel did for a step, in the kernel's own words.
-func (w *writer) checked(id, names string) blocks {
+// checked reports what the kernel did for a step and where, in the kernel's own words.
+func (w *writer) checked(id string, a account) blocks {
 	v := w.run.Verdict(id)
 	step := v.Step()
 	line := func(lead, rest string) report.Block {
-		return report.Paragraph(append(w.text(lead+" "), report.Words(rest)...))
+		return report.Paragraph(append(w.linked(lead+" "), report.Words(rest)...))
 	}
 	if v.Status() == kernel.Cited {
-		return blocks{line("The program checks nothing here at $N = @N$. The statement is taken from", step.Source+".")}
+		return blocks{line(cmp.Or(a.where, "The program checks nothing here at $N = @N$.")+" This run takes the statement from", step.Source+".")}
 	}
 	list := findings(v)
 	for _, part := range v.Parts() {
 		list = append(list, append(report.Code(part.Step().ID), report.Words(": "+part.Step().Statement)...))
 	}
-	body := blocks{line("At $N = @N$, in exact arithmetic:", step.Method+"."), list}
-	if names != "" {
-		body = append(body, w.p(names))
+	body := blocks{line(cmp.Or(a.where, "Checked at $N = @N$.")+" In exact arithmetic:", step.Method+"."), list}
+	if a.names != "" {
+		body = append(body, w.p(a.names))
 	}
-	if step.Bound != "" {
-		body = append(body, line("The computation stops at", step.Bound+"."))
+	body = append(body, w.p("The run checks these claims and no more. The reasoning from them to the statement is prose. The statement in Coq has a proof of its own, for every $N$."))
+	return append(body, w.restsOn(id)...)
+}
+
+// restsOn names what a step takes from those that are not proved, by its best route.
+func (w *writer) restsOn(id string) blocks {
+	best, lead := w.run.Best(id), "This run’s verdict also rests on "
+	if best.Step().ID != id {
+		lead = "The short proof passed too, and it needs no factoring. By that route, this run’s verdict rests on "
 	}
-	body = append(body, w.p("The program checks these claims. The reasoning that leads from them to the statement is prose, and is yours to check."))
 	var weaker report.Text
-	for _, used := range v.RestsOn() {
-		weaker = slices.Concat(weaker, report.Words(map[bool]string{true: "It also rests on ", false: ", "}[weaker == nil]),
-			report.Link(used, used), report.Words(" ("+w.run.Verdict(used).Status().String()+")"))
+	for _, used := range best.RestsOn() {
+		weaker = slices.Concat(weaker, report.Words(lead), report.Link(used, used), report.Words(" ("+w.run.Verdict(used).Status().String()+")"))
+		lead = ", "
 	}
-	if weaker != nil {
-		body = append(body, report.Paragraph(append(weaker, report.Words(".")...)))
+	if weaker == nil {
+		return nil
 	}
-	return body
+	return blocks{report.Paragraph(append(weaker, report.Words(".")...))}
 }

@@ -76,10 +76,13 @@ func countingTrees(w *writer) exercise {
 }
 
 func bottleneck(w *writer) exercise {
-	const n = 4
+	n := min(w.n, 4) // with more, the answer would not fit a line
+	w.let("last", report.Int(n))
 	var kept []arbor.Edge
-	for _, e := range [][2]int{{1, 0}, {1, 2}, {2, 0}, {2, 1}, {3, 1}, {3, 2}} {
-		kept = append(kept, arbor.Edge{From: e[0], To: e[1], Weight: variable(n, e[0], e[1])})
+	for _, e := range edges(n) {
+		if e.To != n-1 {
+			kept = append(kept, arbor.Edge{From: e.From, To: e.To, Weight: variable(n, e.From, e.To)})
+		}
 	}
 	graph := arbor.New(n, kept)
 	sum, err := graph.Expand(w.ctx, 0)
@@ -92,38 +95,54 @@ func bottleneck(w *writer) exercise {
 	}
 	w.let("factored", w.confirm("y", strings.Join(written, "*"), kernel.Values{"y": sum}))
 	return exercise{
-		w.p(`Take 4 states. Switch off $4 \to 1$, and both edges into state 4. Two edges still enter the root. Is the sum $y$ of the surviving trees irreducible?`),
-		blocks{w.p("No. Nothing enters state 4, so its arrow can never close a cycle, and it is chosen independently of the rest:"), w.display("@factored.")},
+		w.p(`Take @last states, and switch off every edge into state @last. All the edges into the root are still on. Is the sum $y$ of the surviving trees irreducible?`),
+		blocks{w.p("No. Nothing enters state @last, so its arrow can never close a cycle, and it is chosen independently of the rest:"), w.display("@factored.")},
 	}
 }
 
 func oneTrajectory(w *writer) exercise {
 	path := tape(w).Paths[0]
-	count := func(c kernel.Counter) (total int) {
-		for t := 1; t < len(path); t++ {
-			total += c.Of(path[t-1], path[t])
-		}
-		return total
-	}
+	count := record{path}.count
 	balance := claimOf[kernel.Invariant](w, "eq-5.5").Measure
 	w.let("path", trajectory(path, `\to`))
 	w.let("chance", w.chance(claimOf[kernel.Factors](w, "eq-5.10"), func(c kernel.Counter) report.Math { return report.Int(count(c)) }))
 	w.let("d", report.Int(count(balance.Plus)-count(balance.Minus)))
 	return exercise{
-		w.p("With @N states and three letters, what is the probability of the trajectory $@path$? What is its balance, and how can you tell without counting?"),
+		w.p("With @N states, what is the probability of the trajectory $@path$ in " + w.ifTwo(`$\alpha$ and $\beta$`, "three letters") + "? What is its balance, and how can you tell without counting?"),
 		blocks{w.p("The probability is $@chance$, and the balance is @d. A trajectory has balance 0 if it ends at state 1, and 1 if it ends anywhere else.")},
 	}
 }
 
-func twoStates(w *writer) exercise {
-	probability := func(paths ...[]int) poly.Poly {
-		p := poly.Rat(big.NewRat(1, 1))
-		for _, path := range paths {
-			p = p.Mul(variable(2, path[0], path[1])).Mul(variable(2, path[1], path[2]))
-		}
-		return p
+// twoSteps is the probability of a record of two steps on two states.
+func twoSteps(paths ...[]int) poly.Poly {
+	p := poly.Int(1)
+	for _, path := range paths {
+		p = p.Mul(variable(2, path[0], path[1])).Mul(variable(2, path[1], path[2]))
 	}
-	f := kernel.Values{"f1": probability([]int{0, 1, 0}, []int{0, 0, 0}), "f2": probability([]int{0, 0, 1}, []int{0, 0, 1})}
+	return p
+}
+
+func lookOnce(w *writer) exercise {
+	w.let("F", w.confirm("p12*(1 - p12) - p21*p12", "p12*(1 - p12 - p21)", nil))
+	return exercise{
+		w.p(`The rule “watch one step from state 1, and output the state that you see” is not exact. For which irreducible chains on 2 states does it happen to be right?`),
+		blocks{w.p(`Here $w_2 f_1 - w_1 f_2$ is $@F$, which is 0 just when $p_{12} + p_{21} = 1$. Then the two rows are equal, and the chain forgets its start in one step.`)},
+	}
+}
+
+func oneCopy(w *writer) exercise {
+	holdless := map[string]poly.Poly{"p11": poly.Int(1).Sub(variable(2, 0, 1))}
+	f := kernel.Values{"f1": twoSteps([]int{0, 1, 0}), "f2": twoSteps([]int{0, 0, 1}).Subst(holdless)}
+	w.let("F", w.confirm("p12*f1 - p21*f2", "p12*p21*(2*p12 - 1)", f))
+	return exercise{
+		w.p(`Watch one copy for two steps. Output 1 if it goes $1 \to 2 \to 1$, output 2 if it goes $1 \to 1 \to 2$, and otherwise give up. Find a chain on which this is wrong.
+			Could you have told that from the balances alone?`),
+		blocks{w.p(`$@F$, so it is wrong whenever the $p_{ij}$ are positive and $p_{12} \ne 1/2$. Yes: the balances are 0 and 1, and Lemma 5.2 demands two that are at least 2 apart.`)},
+	}
+}
+
+func twoStates(w *writer) exercise {
+	f := kernel.Values{"f1": twoSteps([]int{0, 1, 0}, []int{0, 0, 0}), "f2": twoSteps([]int{0, 0, 1}, []int{0, 0, 1})}
 	w.let("f1", polynomial(f["f1"]))
 	w.let("f2", polynomial(f["f2"]))
 	w.let("identity", w.confirm("p12*f1", "p21*f2", f))
@@ -137,7 +156,11 @@ func twoStates(w *writer) exercise {
 
 func exercises(w *writer, d demo) blocks {
 	var body blocks
-	for i, e := range []exercise{byHand(w, d), countingTrees(w), bottleneck(w), oneTrajectory(w), twoStates(w)} {
+	second, third := countingTrees, bottleneck
+	if w.n == 2 { // which has one tree, and nothing to factor
+		second, third = lookOnce, oneCopy
+	}
+	for i, e := range []exercise{byHand(w, d), second(w), third(w), oneTrajectory(w), twoStates(w)} {
 		question := append(report.Strong(fmt.Sprintf("%d. ", i+1)), e.question.(report.Paragraph)...)
 		body = append(body, report.Paragraph(question), report.Fold{Summary: report.Words(fmt.Sprint("Answer to ", i+1)), Body: e.answer, Kind: report.Answer})
 	}

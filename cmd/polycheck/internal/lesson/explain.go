@@ -43,7 +43,11 @@ func Explain(ctx context.Context, r Request) (Explanation, error) {
 	if !ok {
 		return Explanation{}, fmt.Errorf("there is no step %q%s", r.ID, alternatives(r.ID))
 	}
-	w, err := newWriter(ctx, proofs.Options{N: r.N, Only: []string{result.ID}, Progress: r.Progress})
+	only := []string{result.ID}
+	if result.ID == "thm-5.1" { // whose best route is the short one
+		only = append(only, "short-proof")
+	}
+	w, err := newWriter(ctx, proofs.Options{N: r.N, Only: only, Progress: r.Progress})
 	if err != nil {
 		return Explanation{}, err
 	}
@@ -52,35 +56,57 @@ func Explain(ctx context.Context, r Request) (Explanation, error) {
 }
 
 func (w *writer) explain(result proofs.Result, r Request) report.Document {
-	topic := topics()[result.ID]
-	a := topic.write(w)
+	a := w.account(result.ID)
 	if r.Depth > 0 {
-		a.proof = a.proof.ToDepth(r.Depth)
+		a.proof, a.after = a.proof.ToDepth(r.Depth), toDepth(a.after, r.Depth)
 	}
-	var terms report.List
-	for _, term := range a.terms {
-		terms = append(terms, w.text(notation(term)))
+	needed := slices.DeleteFunc(commonSymbols(), func(d definition) bool { return !slices.Contains(strings.Fields(a.terms), d.name()) })
+	terms := w.defined(common, needed)
+	if !a.late {
+		terms = append(terms, w.defined(result.ID, w.ownSymbols(result.ID))...)
+	}
+	at := " at $N = @N$ "
+	if w.run.Verdict(result.ID).Status() != kernel.Proved {
+		at = ", asked for at $N = @N$ "
 	}
 	doc := report.Document{
-		Title:    result.Title + ": " + topic.about,
-		Subtitle: append(report.Code(result.ID), append(w.text(" at $N = @N$ "), w.badge(w.run.Verdict(result.ID).Status())...)...),
+		Title:    result.Title + ": " + About(result.ID),
+		Subtitle: slices.Concat(report.Code(result.ID), w.text(at), w.marks(result, "")),
 	}
 	section := func(id, title string, body ...report.Block) {
 		doc.Body = append(doc.Body, report.Section{ID: id, Title: report.Words(title), Body: body})
 	}
 	if r.ID != result.ID {
-		section("part", "The part "+r.ID, w.part(result, r.ID)...)
+		section("part", "The part "+r.ID, w.part(result, a, r.ID)...)
 	}
 	if terms != nil {
 		section("notation", "Notation", terms)
 	}
 	section("statement", "Statement", a.statement...)
+	if names := w.inCoq(result.ID); names != nil {
+		section("coq", "As it is proved in Coq, for every N", append(w.formal(names...), w.p(coqKey))...)
+	}
 	section("need", "Why it is needed", w.p(a.need))
 	section("idea", "The idea", w.p(a.idea))
-	section("argument", fmt.Sprintf("The argument, at N = %d", r.N), a.headedArgument()...)
+	section("argument", "The argument", a.headedArgument()...)
 	section("breaks", "Where it would break", w.p(a.breaks))
-	section("checked", "What was checked", w.checked(result.ID, a.names)...)
+	section("checked", "What was checked", w.checked(result.ID, a)...)
 	return doc
+}
+
+// toDepth cuts the proofs among some blocks, and in their sections.
+func toDepth(body blocks, depth int) (cut blocks) {
+	for _, block := range body {
+		switch b := block.(type) {
+		case report.Proof:
+			block = b.ToDepth(depth)
+		case report.Section:
+			b.Body = toDepth(b.Body, depth)
+			block = b
+		}
+		cut = append(cut, block)
+	}
+	return cut
 }
 
 func (a account) argument() blocks {
@@ -101,7 +127,7 @@ func (a account) titledProof() blocks {
 }
 
 // part introduces a part of a step, before the whole step is explained.
-func (w *writer) part(result proofs.Result, id string) blocks {
+func (w *writer) part(result proofs.Result, a account, id string) blocks {
 	v := w.run.Verdict(id)
 	if strings.Contains(id, "/as-printed") {
 		v = w.rerun(proofs.Options{N: w.n, Only: []string{id}, AsPrinted: true}).Verdict(id)
@@ -109,7 +135,14 @@ func (w *writer) part(result proofs.Result, id string) blocks {
 	if v.Status() == kernel.NotRun {
 		return blocks{w.p("This part has no work to do at $N = @N$. The whole step follows.")}
 	}
-	body := blocks{report.Paragraph(append(report.Words(v.Step().Statement+" "), w.badge(v.Status())...)), findings(v)}
+	var body blocks
+	if equation, ok := w.numbered[strings.TrimPrefix(id, result.ID+"/")]; ok {
+		body = blocks{equation}
+	}
+	body = append(body, report.Paragraph(append(report.Words(v.Step().Statement+" "), w.badge(v.Status())...)), findings(v))
+	if a.partNames != "" {
+		body = append(body, w.p(a.partNames))
+	}
 	if why := v.Counterexample(); why != "" {
 		body = append(body, report.Paragraph(report.Words("That is the paper’s wording, and it is false: "+why+".")))
 	} else {
@@ -140,7 +173,11 @@ func About(id string) string { return topics()[id].about }
 func Steps() report.Document {
 	table := report.Table{Align: "ll", Head: []report.Text{report.Words("ID"), report.Words("What it says")}}
 	for _, result := range proofs.Results() {
-		table.Rows = append(table.Rows, []report.Text{report.Code(result.ID), report.Words(About(result.ID))})
+		about := About(result.ID)
+		if result.Section == proofs.Own {
+			about += " (not in the paper)"
+		}
+		table.Rows = append(table.Rows, []report.Text{report.Code(result.ID), report.Words(about)})
 	}
 	return report.Document{
 		Title:    "The steps of the proofs",

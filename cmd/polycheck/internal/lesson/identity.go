@@ -15,7 +15,7 @@ import (
 func equation54(w *writer) account {
 	w.let("combination", equation(claimOf[kernel.Identity](w, "eq-5.4")))
 	return account{
-		terms: []string{"p", "w", "sampler"},
+		terms: "p w M x f",
 		statement: blocks{
 			w.p(`Suppose that a sampler is exact and interruptible, and that all its copies happen to start in state 1. Let $f_l$ be the chance that it stops at the
 				earliest possible time and outputs $l$. Then for every chain in which all the $p_{ij}$ are positive,`),
@@ -39,27 +39,28 @@ func equation54(w *writer) account {
 				w.p("By [the tree theorem](#tree-theorem), $w f_l = w_l t$. Both brackets on the right of this identity are therefore 0, and $w$ is not:"),
 				w.display("@combination")),
 		},
+		where: "What is checked here is the same for every $N$.",
 		breaks: `A sampler that is exact but not interruptible may be wrong at each time, and right only in total over all times. That total is an infinite series,
 			not a polynomial, and nothing that follows applies to it. Such samplers exist: Lovász and Winkler's needs only one copy.`,
 	}
 }
 
-// A peeling is one round of Proposition A.1's induction: whole = x·with + without.
+// A peeling is one round of Proposition A.1's induction: whole = z·with + without.
 type peeling struct {
 	whole, with, without poly.Poly
-	x                    string
+	z                    string
 }
 
 // peel follows the induction down a non-zero polynomial, to a constant.
 func (w *writer) peel(f poly.Poly) (rounds []peeling, last poly.Poly) {
 	for f.Degree() > 0 && w.err == nil {
 		vars := slices.DeleteFunc(f.Vars(), func(v string) bool { return f.DegreeIn(v) == 0 })
-		r := peeling{whole: f, x: vars[len(vars)-1]}
-		r.without = f.Coefficient(r.x, 0)
-		with, err := f.Sub(r.without).Div(poly.Var(r.x))
+		r := peeling{whole: f, z: vars[len(vars)-1]}
+		r.without = f.Coefficient(r.z, 0)
+		with, err := f.Sub(r.without).Div(poly.Var(r.z))
 		w.ok(err)
 		r.with = with
-		w.confirm("F", r.x+"*F1 + F2", kernel.Values{"F": f, "F1": r.with, "F2": r.without})
+		w.confirm("G", r.z+"*Q + R", kernel.Values{"G": f, "Q": r.with, "R": r.without})
 		if rounds, f = append(rounds, r), r.without; f.IsZero() {
 			f = r.with
 		}
@@ -75,20 +76,20 @@ func workedPolynomial(w *writer) blocks {
 	w.let("last", polynomial(last))
 	frames := report.Frames{ID: "peeling", Control: report.Stepper, Name: "Round of the induction"}
 	for i, r := range rounds {
-		w.let("F", polynomial(r.whole))
-		w.let("F1", polynomial(r.with))
-		w.let("F2", polynomial(r.without))
-		w.let("x", polynomial(poly.Var(r.x)))
-		next := "Set $@x = 0$. If $F$ vanishes on the region, so does $F_2$, which has one variable fewer. It is the next $F$."
+		w.let("G", polynomial(r.whole))
+		w.let("Q", polynomial(r.with))
+		w.let("R", polynomial(r.without))
+		w.let("z", polynomial(poly.Var(r.z)))
+		next := "Set $z = 0$. If $G$ vanishes on the region, so does $R$, which has fewer variables. Go on with $R$."
 		if r.without.IsZero() {
-			next = "Every term contains $@x$, so divide by it. If $F$ vanishes on the region, so does $F_1$, which has lower degree. It is the next $F$."
+			next = "Every term contains $z$, so divide by it. If $G$ vanishes on the region, so does $Q$, which has lower degree. Go on with $Q$."
 		}
 		if i == len(rounds)-1 {
-			next += " But it is the constant $@last$, which vanishes nowhere. So the polynomial that we began with cannot vanish on the whole region."
+			next += " But it is the constant $@last$, which vanishes nowhere. So $F$ cannot vanish on the whole region."
 		}
 		frames.Frames = append(frames.Frames, report.Frame{
 			Label: fmt.Sprintf("Round %d of %d", i+1, len(rounds)), Still: true,
-			Body: blocks{w.display("F = @F"), w.p("This is $@x F_1 + F_2$, with $F_1 = @F1$ and $F_2 = @F2$."), w.p(next)},
+			Body: blocks{w.display(map[bool]string{true: "G = F = @G", false: "G = @G"}[i == 0]), w.p("Take $z = @z$. Then $G = z Q + R$, with $Q = @Q$ and $R = @R$."), w.p(next)},
 		})
 	}
 	var names, point []report.Math
@@ -105,17 +106,17 @@ func workedPolynomial(w *writer) blocks {
 	w.let("value", report.Rat(value))
 	return blocks{
 		w.p(`Try it on a would-be sampler for @states states: “watch one step from state 1, and output the state that you see”.
-			Here $f_1 = p_{11}$ and $f_2 = p_{12}$. With $p_{11}$ written as 1 less the rest of its row, let $F = w_2 f_1 - w_1 f_2$.`),
-		w.p("Could $F$ vanish at every chain? Peel it down, a variable at a time, until the answer is plain."),
+			It outputs 1 with chance $f_1 = p_{11}$, and 2 with chance $f_2 = p_{12}$. If it were exact, then by (5.4) the polynomial $F = w_2 f_1 - w_1 f_2$ would vanish at every chain.`),
+		w.p("Can it? Write $p_{11}$ as 1 less the rest of its row, and peel $F$ down, a variable at a time, until the answer is plain."),
 		frames,
-		w.p("Indeed, here is a chain at which the first $F$ is $@value$, and on which the rule is therefore wrong:"),
+		w.p("Indeed, here is a chain at which $F$ is $@value$, and on which the rule is therefore wrong:"),
 		w.display("(@names) = (@point)."),
 	}
 }
 
 func propositionA1(w *writer) account {
 	return account{
-		terms: []string{"p", "w", "sampler", "x", "f"},
+		terms: "p w M x f",
 		statement: blocks{w.p(`Arrange some variables in rows. Let the *region* be the set of points at which every variable is at least 0 and every row sums to at most 1.
 			A polynomial $F$ that vanishes on the region is the zero polynomial: all its coefficients are 0.`)},
 		need: `Equation (5.4) says that two polynomials have the same *values* at transition matrices. We want to factor them and to put in numbers that are not
@@ -126,24 +127,25 @@ func propositionA1(w *writer) account {
 		example: workedPolynomial(w),
 		proof: report.Proof{
 			w.step("Use induction on the number of variables plus the degree. A constant that vanishes is 0."),
-			w.step("Pick a variable $x$, and write $F = x F_1 + F_2$, where $F_2$ is free of $x$.",
-				w.p("Put the terms without $x$ in $F_2$, and take one factor $x$ out of all the others.")),
-			w.step("$F_2$ is the zero polynomial.",
-				w.p("Setting $x = 0$ keeps us in the region and leaves $F_2$. So $F_2$ vanishes on a region with one variable fewer, and induction applies.")),
-			w.step("$F_1$ is the zero polynomial, and hence so is $F$.", report.Proof{
-				w.step("$F_1$ vanishes at the points of the region where $x > 0$.", w.p("There $x F_1 = F = 0$, and we may divide by $x$.")),
-				w.step("It vanishes where $x = 0$ too.", w.p(`Approach such a point along a straight line from a point of the region with $x > 0$.
-					The line stays in the region, $F_1$ is 0 along it until the end, and polynomials are continuous.`)),
+			w.step("Pick a variable $z$, and write $F = z Q + R$, where $R$ is free of $z$.",
+				w.p("Put the terms without $z$ in $R$, and take one factor $z$ out of all the others.")),
+			w.step("The remainder $R$ is the zero polynomial.",
+				w.p("Setting $z = 0$ keeps us in the region and leaves $R$. So $R$ vanishes on a region with one variable fewer, and induction applies.")),
+			w.step("The quotient $Q$ is the zero polynomial, and hence so is $F$.", report.Proof{
+				w.step("$Q$ vanishes at the points of the region where $z > 0$.", w.p("There $z Q = F = 0$, and we may divide by $z$.")),
+				w.step("It vanishes where $z = 0$ too.", w.p(`Approach such a point along a straight line from a point of the region with $z > 0$.
+					The line stays in the region, $Q$ is 0 along it until the end, and polynomials are continuous.`)),
 				w.step("Unless it is zero already, its degree is less than that of $F$, so induction applies."),
 			}),
 		},
+		where: "Checked for the variables of @N states, but only up to a degree; the example has @states states.",
 		breaks: `The region must have some thickness. Had we kept $p_{11}$ as a variable, the rows would sum to exactly 1, and $p_{11} + \cdots + p_{1N} - 1$ would
 			vanish at every chain without being zero. That is why the $p_{ii}$ are eliminated first.`,
 	}
 }
 
 func uniqueFactorisation(w *writer) account {
-	w.let("square", w.confirm("x^2 - y^2", "(x - y)*(x + y)", nil))
+	w.let("square", w.confirm("u^2 - v^2", "(u - v)*(u + v)", nil))
 	return account{
 		statement: blocks{w.p(`A polynomial that is not constant is *irreducible* if it is not a product of two such polynomials. Over the complex numbers, every
 			polynomial that is not constant is a product of irreducible ones, in only one way apart from their order and constant multiples.`)},
@@ -157,6 +159,7 @@ func uniqueFactorisation(w *writer) account {
 			w.step("Write $a b = q c$, and split each of $a$, $b$ and $c$ into irreducible factors."),
 			w.step("The two sides must show the same factors, so $q$ is among those of $a$ or those of $b$."),
 		},
+		where:  "The program never checks this; the short proof and the proofs in Coq do without it.",
 		breaks: `It is not true of every kind of number. In a world with only the even numbers, 2, 6 and 18 cannot be split, and yet $36 = 2 \times 18 = 6 \times 6$.`,
 	}
 }
@@ -167,7 +170,7 @@ func equation59(w *writer) account {
 	w.let("survivor", product(parents(w.n, witness.Of.Root, witness.Tree)))
 	w.let("cut", report.Int(witness.Cut.Hi))
 	return account{
-		terms:     []string{"p", "w", "sampler", "x", "f"},
+		terms:     "p w M x f",
 		statement: blocks{w.p("For any interruptible exact sampler, there is a single polynomial $f$ such that"), w.tagged("5.9", `f_1 = w_1 f, \quad f_2 = w_2 f.`)},
 		need: `We know next to nothing about $f_1$ and $f_2$, but we know $w_1$ and $w_2$ completely. It turns out that the sampler's polynomials contain ours,
 			and differ in nothing else.`,
@@ -184,7 +187,7 @@ func equation59(w *writer) account {
 				w.p("By [Lemma A.2](#lemma-A.2), $w_1$ is irreducible. It divides $w_2 f_1$ and not $w_2$, so it divides $f_1$.")),
 			w.step("$f_2 = w_2 f$.", w.p("Put $f_1 = w_1 f$ into the first step, and cancel $w_1$.")),
 		},
-		breaks: `If $w_1$ and $w_2$ shared a factor it would cancel, and $f_1$ would need to contain only what was left. That happens if the chain is known to be
+		breaks: `If $w_1$ and $w_2$ shared a factor it would cancel, and $f_1$ would need to contain only what was left. With three states or more, that happens if the chain is known to be
 			*reversible*, with equal flows both ways between any two states. Then $\pi_1 / \pi_2$ is simply $p_{21} / p_{12}$, and [two copies are enough](#two-copies).`,
 	}
 }

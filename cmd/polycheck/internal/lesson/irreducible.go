@@ -1,11 +1,12 @@
 package lesson
 
-// Lemma A.2: the paper's double induction, and the proof by pairs.
+// Lemma A.2: the paper's double induction, and two shorter proofs.
 
 import (
 	"fmt"
 	"math/big"
 
+	"github.com/polycheck/polycheck/arbor"
 	"github.com/polycheck/polycheck/cmd/polycheck/internal/report"
 	"github.com/polycheck/polycheck/poly"
 	"github.com/polycheck/polycheck/proofs/kernel"
@@ -79,32 +80,30 @@ func expandedYs(w *writer) blocks {
 		shown, states = append(shown, w.display("@name = @y")), states+1
 	}
 	w.let("states", report.Int(states))
-	return append(blocks{w.p(`Write $\omega_2$ for the sum of the trees towards 2 on all the states but 1.
-		With @states states the polynomials are these, and the last of them is $w_1$:`)}, shown...)
+	return append(blocks{w.p(`With @states states the polynomials are these, and the last of them is $w_1$:`)}, shown...)
 }
 
 // mostRounds is how many rounds of the inner induction are written out.
 const mostRounds = 4
 
 func doubleInduction(w *writer) report.Proof {
-	base, later := blocks{w.p(`By steps 2 and 3, it is enough to rule out the two factors of $y_3$. Switching off $2 \to 1$ kills $p_{21}$,
-		and switching off the edges into state 2 kills $\omega_2$. Either way $y_4$ keeps the tree in which 3 goes to 1 and all the others go to 3.`)}, blocks{
-		w.p(`By induction on $l$, the only irreducible factor of $y_{l-1}$ is itself, so by step 3 it is enough that it does not divide $y_l$.
-			Switch off all the edges into the root that $y_{l-1}$ has. That kills it, while $y_l$ still has the edge from $l - 1$.`)}
-	if all := w.witnesses(w.n); all != nil {
-		base = blocks{w.p("By steps 2 and 3, it is enough to rule out the two factors of $y_3$."), report.Proof{w.notDivides(all[0]), w.notDivides(all[1])}}
-		var rounds report.Proof
-		for k, c := range all[2:] {
-			switch last := len(all) - 3; {
-			case k < mostRounds-1 || k == last:
-				rounds = append(rounds, w.notDivides(c))
-			case k == mostRounds-1:
-				rounds = append(rounds, w.step("And so on, up to the last:"))
-			}
+	all := w.witnesses(w.n)
+	base := blocks{w.p("By steps 2 and 3, it is enough to rule out the two factors of $y_3$."), report.Proof{w.notDivides(all[0]), w.notDivides(all[1])}}
+	later := blocks{w.p(`By induction on $l$, the only irreducible factor of $y_{l-1}$ is itself, so by step 3 it is enough that it does not divide $y_l$.
+		Switch off all the edges into the root that $y_{l-1}$ has. That kills it, while $y_l$ still has the edge from $l - 1$.`)}
+	var rounds report.Proof
+	for k, c := range all[2:] {
+		switch last := len(all) - 3; {
+		case k < mostRounds-1 || k == last:
+			rounds = append(rounds, w.notDivides(c))
+		case k == mostRounds-1:
+			rounds = append(rounds, w.step("And so on, up to the last:"))
 		}
-		if rounds != nil {
-			later = append(later, rounds)
-		}
+	}
+	if rounds == nil {
+		later = append(later, w.p("With @N states there is no such $l$, and this step is not needed."))
+	} else {
+		later = append(later, rounds)
 	}
 	return report.Proof{
 		w.step("With 2 states, $w_1 = p_{21}$ is irreducible. Now let $N \\ge 3$, and assume the lemma for $N - 1$ states."),
@@ -124,20 +123,69 @@ func doubleInduction(w *writer) report.Proof {
 }
 
 func lemmaA2(w *writer) account {
-	return account{
-		terms:     []string{"p", "w", "sampler", "x", "f"},
+	a := account{
+		terms:     "p w M x f",
 		statement: blocks{w.p("The polynomial $w_1$ is irreducible over the complex numbers: it is not a product of two polynomials of lower degree.")},
 		need: `A sampler gives us $w_2 f_1 = w_1 f_2$, and we want to conclude that $w_1$ divides $f_1$. If $w_1$ could be split, part of it might hide in $w_2$.
 			So we must show that $w_1$ cannot be split: that it is *irreducible*.`,
 		idea: `Switch off all the edges into the root but $2 \to 1$, and then switch them on again one at a time. Write $y_l$ for what is left of $w_1$ when only the
 			states $2, \dots, l - 1$ may step to the root. In $y_3$ every tree squeezes through one edge, and that bottleneck makes it factor. The next edge opens a way
-			round, and from then on nothing factors. One trick does all the work: to show that $a$ does not divide $b$, switch off edges until $a$ is 0 and $b$ is not.`,
-		example: expandedYs(w),
-		proof:   doubleInduction(w),
-		after:   blocks{report.Section{ID: "pairs", Title: w.text("A second proof, by pairs"), Body: byPairs(w)}},
+			round, and from then on nothing factors. One trick does all the work: to show that $g$ does not divide $h$, switch off edges until $g$ is 0 and $h$ is not.`,
+		where: "The induction and the pairs are checked at $N = @N$, and the expansion at the size named below.",
 		breaks: `Some edges can be spared, as $y_4$ shows, but take away the wrong ones and the sum factors, as $y_3$ does. It can also factor if edges
 			share a variable: once we [keep only three letters](#eq-5.12), $w_1$ falls apart completely. So we must divide first, and simplify afterwards.`,
 	}
+	if w.n == 2 {
+		a.idea = "With 2 states there is one tree, and nothing to split. This is the start of the paper's induction; `polycheck explain lemma-A.2 4` shows the rest."
+		a.proof = report.Proof{w.step("$w_1 = p_{21}$ has degree 1, so it is not a product of two polynomials of lower degree.")}
+		a.where = "Checked at $N = @N$, but for the expansion, whose size is named below."
+		a.breaks = "With more states a sum over trees can factor, if some edges are missing or share a variable. With one edge, nothing can go wrong."
+		return a
+	}
+	a.example, a.proof = expandedYs(w), doubleInduction(w)
+	a.after = blocks{
+		report.Section{ID: "cycle", Title: w.text("A shorter proof, by a cycle"), Body: byCycle(w)},
+		report.Section{ID: "pairs", Title: w.text("A third proof, by pairs"), Body: byPairs(w)},
+	}
+	return a
+}
+
+// crossedTrees draws a tree with 2→3, a tree with 3→2, and the map that takes one arrow
+// from each. Under each is the value of w₁ when its arrows are 1 and all other edges 0.
+func crossedTrees(w *writer) report.Figure {
+	n := min(w.n, MaxN)
+	sum, err := arbor.Complete(n).Expand(w.ctx, 0)
+	w.ok(err)
+	w.let("states", report.Int(n))
+	figure := report.Figure{Caption: w.linked("On @states states, with row 2 in $g$ and row 3 in $h$. The arrows shown are set to 1, and all other edges to 0.")}
+	for k, arrows := range [][]int{{-1, 2, 0}, {-1, 0, 1}, {-1, 2, 1}} {
+		parent, point := append(arrows, make([]int, n-len(arrows))...), map[string]*big.Rat{}
+		for _, e := range edges(n) {
+			point[arbor.Variable(n, e.From, e.To)] = big.NewRat(map[bool]int64{true: 1}[parent[e.From] == e.To], 1)
+		}
+		value, err := sum.Eval(point)
+		if !w.ok(err) {
+			break
+		}
+		w.let("value", report.Rat(value))
+		name := []string{"the first tree", "the second", "the mixture"}[k]
+		figure.Panels = append(figure.Panels, report.Panel{Drawing: mediumRing(n).arrows(parent, 0), Label: w.linked(name + ", $w_1 = @value$")})
+	}
+	return figure
+}
+
+func byCycle(w *writer) blocks {
+	return blocks{w.own(), w.p(`This proof needs no induction, and works over any field. If the sum split, each factor could choose its arrows without regard to the other.
+		But then they could choose a cycle.`), crossedTrees(w), report.Proof{
+		w.step("Suppose that $w_1 = g h$, with neither a constant. Then each *row*, the edges out of one state, lies wholly in $g$ or wholly in $h$.",
+			w.p(`Every term of $w_1$ has exactly one variable from each row but the root's. Degrees in a row's variables add when polynomials multiply,
+				so one factor has degree 1 in them, and the other has degree 0.`)),
+		w.step(`Let row $i$ lie in $g$ and row $j$ in $h$. Take a first tree with the arrow $i \to j$, and a second with $j \to i$.`,
+			w.p("In each, let every other state point straight at the root.")),
+		w.step("Mix them: take the first tree's arrows in the rows of $g$, and the second's in the rows of $h$. Set those edges to 1 and all others to 0. Then $g h$ is not 0.",
+			w.p("At the first tree alone $w_1$ is 1, so $g$ is not 0 there, and $g$ sees only its own rows. Likewise $h$ is not 0 at the second.")),
+		w.step(`But $w_1$ is 0, since the only arrows out of $i$ and $j$ make the cycle $i \to j \to i$, and no tree is left.`),
+	}}
 }
 
 // chances returns the chances that a uniform tree has the edge i→j, the edge k→l
@@ -156,11 +204,8 @@ func chances(c kernel.Pairs, i, j, k, l int) (x, y, both *big.Rat) {
 }
 
 func byPairs(w *writer) blocks {
-	intro := w.p(`This proof is not in the paper. It needs no induction, only the idea of independence. Pick one of the trees towards 1 uniformly at random,
+	intro := w.p(`This proof needs only the idea of independence. Pick one of the trees towards 1 uniformly at random,
 		and for each edge consider the event that the tree uses it.`)
-	if w.n < 3 {
-		return blocks{intro, w.p("With 2 states there is one edge, and nothing to prove. Try 3 states or more.")}
-	}
 	pairs := claimOf[kernel.Pairs](w, "lemma-A.2/pairs")
 	table := report.Table{Align: "cccc", Head: w.texts("Two edges", "Chance of each", "Product", "Chance of both")}
 	for _, e := range [][2]int{{1, 2}, {2, 0}} {
@@ -169,7 +214,7 @@ func byPairs(w *writer) blocks {
 		table.Rows = append(table.Rows, w.texts(fmt.Sprintf(`$%d \to %d$, $%d \to %d$`, e[0]+1, e[1]+1, k+1, l+1),
 			"$"+x.RatString()+"$, $"+y.RatString()+"$", "$"+new(big.Rat).Mul(x, y).RatString()+"$", "$"+both.RatString()+"$"))
 	}
-	return blocks{intro, report.Proof{
+	return blocks{w.own(), intro, report.Proof{
 		w.step("If $w_1 = g h$, then the edges in $g$ are independent of the edges in $h$.",
 			w.p(`Each variable has degree 1 in $w_1$, so it occurs in only one factor. Then each term of $w_1$ is a term of $g$ times a term of $h$, and each
 				combination occurs once. Choosing a tree is making two separate choices.`)),

@@ -43,7 +43,9 @@ func Lesson(ctx context.Context, n int) (report.Document, error) {
 			w.section("thm-6.1", "When the chains differ", w.teach("thm-6.1").whole(), w.aside("remark-6.2", "Reversible chains"), w.aside("remark-4.6", "Dependent copies")),
 			w.section("possible", "What is possible", blocks{w.p(`The sampler that opened this lesson shows that $N$ copies are enough. Here are the paper's own two samplers,
 				and one for a case that the paper left open.`)}, w.aside("thm-4.2", "A lucky pattern"), w.aside("thm-4.4", "Any irreducible chain"), w.aside("two-copies", "When the chain is reversible")),
+			leastCopies(w),
 			w.section("map", "What rests on what", dependencyMap(w)),
+			w.section("symbols", "Symbols", glossary(w), blocks{w.p(coqKey)}),
 			w.section("slips", "Slips in the paper", slips(w)),
 			w.section("exercises", "Exercises", exercises(w, d)),
 		},
@@ -51,23 +53,29 @@ func Lesson(ctx context.Context, n int) (report.Document, error) {
 	return doc, w.err
 }
 
+// section closes a part of the lesson, and with it the scope of that part's symbols.
 func (w *writer) section(id, title string, parts ...blocks) report.Block {
+	w.enter(common)
 	return report.Section{ID: id, Title: w.text(title), Body: slices.Concat(parts...)}
 }
 
 // A teaching is an account cut into the pieces that a chapter arranges.
 type teaching struct {
 	account
-	opening blocks // the need, the statement and the idea
+	opening blocks // the need, the statement, the idea and the symbols
 	closing blocks // the folds
 }
 
 func (w *writer) teach(id string) teaching {
 	result, _ := proofs.Lookup(id)
-	a := topics()[id].write(w)
-	return teaching{a, blocks{w.p(a.need), w.stated(id, result.Title, a.statement), w.p("**The idea.** " + a.idea)}, blocks{
+	a := w.account(id)
+	opening := slices.Concat(blocks{w.p(a.need)}, w.stated(result, a.statement), blocks{w.p("**The idea.** " + a.idea)})
+	if !a.late {
+		opening = append(opening, w.symbolsOf(id)...)
+	}
+	return teaching{a, opening, blocks{
 		report.Fold{Summary: w.text("Where would it break?"), Body: blocks{w.p(a.breaks)}},
-		report.Fold{Summary: w.text("What did the program check?"), Body: w.checked(id, a.names), Kind: report.Detail},
+		report.Fold{Summary: w.text("What did the program check?"), Body: w.checked(id, a), Kind: report.Detail},
 	}}
 }
 
@@ -100,11 +108,11 @@ func (w *writer) treesChapter() report.Block {
 
 func (w *writer) irreducibleChapter() report.Block {
 	t := w.teach("lemma-A.2")
+	if w.n == 2 { // one edge leaves nothing to step through or to switch
+		return w.section("lemma-A.2", "The sum over trees does not factor", t.whole(), w.within("eq-5.9", "Dividing the equation", w.teach("eq-5.9").whole()))
+	}
 	hint := `The board follows the last row of that grid, and you can also switch its edges off yourself. In $y_3$, what do all the surviving trees have in common?
 		What other ways can you find to make the sum factor?`
-	if w.n == 2 {
-		hint = "With 2 states there is one edge to switch, and the induction is over as soon as it starts. A lesson with 4 states shows both inductions at work."
-	}
 	return w.section("lemma-A.2", "The sum over trees does not factor", t.opening, blocks{
 		w.p(`There are two inductions, one inside the other: on the number of states, and on the number of edges into the root.
 			In the grid below, each row uses the end of the row above it, and each cell uses the cell on its left.`),
@@ -119,7 +127,8 @@ func (w *writer) collapseChapter() report.Block {
 	t := w.teach("eq-5.10")
 	return w.section("eq-5.10", "Three letters", t.opening[:1], blocks{
 		w.p(`Call a step a *move* if it changes the state, and a *hold* if it stays put. Give every move out of state 1 the probability $\alpha$,
-			every move into it $\beta$, and every other move $\gamma$. The holds take up what is left of each row.`),
+			every move into it $\beta$, and every other move $\gamma$. The holds take up what is left of each row.` +
+			w.ifTwo(` With 2 states there is no other move, so two of the letters are enough.`, "")),
 		collapsePictures(w),
 	}, t.opening[1:], t.argument(), t.closing,
 		w.within("eq-5.12", "The trees towards 1", w.teach("eq-5.12").whole()), w.within("eq-5.13", "The trees towards 2", w.teach("eq-5.13").whole()))

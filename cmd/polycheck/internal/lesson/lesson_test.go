@@ -33,8 +33,9 @@ func TestEveryStepIsExplainedAtEverySize(t *testing.T) {
 		for _, result := range proofs.Results() {
 			text := written(t, w.explain(result, Request{ID: result.ID, N: n}), report.PlainText)
 			require.NoError(t, w.err)
-			assert.Less(t, len(text), 10_000, "%s at %d", result.ID, n)
-			assert.NotRegexp(t, `[@$\\]|%!|\*\*`, text, "markup in %s at %d", result.ID, n)
+			assert.Less(t, len(text), 14_000, "%s at %d", result.ID, n)
+			prose := regexp.MustCompile(`(?s)As it is proved in Coq.*Why it is needed`).ReplaceAllString(text, "")
+			assert.NotRegexp(t, `[@$\\]|%!|\*\*`, prose, "markup in %s at %d", result.ID, n)
 			assert.NotRegexp(t, `\b(m[12]|phi1|[HPdr])\*\(`, text, "a function set as a product in %s at %d", result.ID, n)
 			for line := range strings.Lines(text) {
 				assert.LessOrEqual(t, len([]rune(line)), 80, "%s at %d: %s", result.ID, n, line)
@@ -47,7 +48,7 @@ func TestEveryPartIsExplained(t *testing.T) {
 	w := writerAt(t, 4)
 	for _, result := range proofs.Results() {
 		for _, part := range result.Parts {
-			text := written(t, report.Document{Body: w.part(result, result.ID+"/"+part)}, report.PlainText)
+			text := written(t, report.Document{Body: w.part(result, w.account(result.ID), result.ID+"/"+part)}, report.PlainText)
 			require.NoError(t, w.err)
 			assert.Regexp(t, `\[(proved|exhausted|failed)\]`, text, part)
 		}
@@ -81,7 +82,7 @@ func TestFormulasComeFromTheRun(t *testing.T) {
 func TestLessonAtEverySize(t *testing.T) {
 	for n := proofs.MinN; n <= MaxN; n++ {
 		page := written(t, lessonAt(t, n), report.HTML)
-		assert.Less(t, len(page), 1_000_000)
+		assert.Less(t, len(page), 1_200_000)
 		var ids []string
 		for _, id := range regexp.MustCompile(` id="([^"]*)"`).FindAllStringSubmatch(page, -1) {
 			assert.NotContains(t, ids, id[1])

@@ -30,20 +30,26 @@ func (w *writer) chance(c kernel.Factors, power func(kernel.Counter) report.Math
 
 func equation510(w *writer) account {
 	factors := claimOf[kernel.Factors](w, "eq-5.10")
-	w.let("chance", w.chance(factors, func(c kernel.Counter) report.Math { return label(c.Name) }))
+	w.let("chance", w.chance(factors, func(c kernel.Counter) report.Math {
+		if w.n == 2 && c == factors.Factors[2].Counter { // there is no other move
+			return report.Int(0)
+		}
+		return label(c.Name)
+	}))
 	for _, f := range factors.Factors {
 		w.let(f.Name, w.bound(f.Base))
 	}
 	return account{
-		terms: []string{"p", "w", "x", "n", "abc"},
+		terms: "p w x n α",
 		statement: blocks{w.p("In three letters, a record $x$ on @N states has probability"), w.tagged("5.10", "P(x) = @chance."),
-			w.p(`From left to right, the exponents count its moves out of state 1, its moves into state 1, its other moves, its holds at 1, and its holds elsewhere.`)},
+			w.p(`From left to right, the exponents count its moves out of state 1, its moves into state 1, ` +
+				w.ifTwo("", "its other moves, ") + "its holds at 1, and its holds elsewhere.")},
 		need: `An identity of polynomials stays true when we give several variables the same value. We choose values that forget everything about a record
 			except how it comes and goes at state 1, so that powers of $\alpha$ and $\beta$ become counts that we can reason about.`,
-		idea: `There are now only five kinds of step, so a record's probability depends only on how many it has of each kind.`,
+		idea: "There are now only " + w.ifTwo("four", "five") + ` kinds of step, so a record's probability depends only on how many it has of each kind.`,
 		proof: report.Proof{
-			w.step("A hold at state 1 has probability $@hold1$.", w.p(`The row sums to 1, and its other $N - 1$ entries are $\alpha$.`)),
-			w.step("A hold at any other state has probability $@hold2$.", w.p(`Its row has one $\beta$, and $N - 2$ entries $\gamma$.`)),
+			w.step("A hold at state 1 has probability $@hold1$.", w.p("The row sums to 1, and its other "+w.ifTwo("entry is", "$N - 1$ entries are")+` $\alpha$.`)),
+			w.step("A hold at any other state has probability $@hold2$.", w.p(`Its row has one $\beta$`+w.ifTwo(".", `, and $N - 2$ entries $\gamma$.`))),
 			w.step("Multiply over all the steps of all the copies.", w.p("The Markov property lets us multiply along a trajectory, and independence across copies.")),
 		},
 		breaks: `If the copies were not independent, their probabilities would not multiply. And the choice of letters is delicate: with $\alpha = \beta$ we could no
@@ -56,7 +62,7 @@ func treeCounts(w *writer) report.Block {
 	table := report.Table{Align: "ccl", Head: w.texts("Arrows into the root", "Trees", "Their sum")}
 	for term := range w.found("eq-5.12", "w1").Terms() {
 		p := poly.FromTerms([]poly.Term{term})
-		table.Rows = append(table.Rows, []report.Text{report.Int(p.DegreeIn("beta")).Text(), report.Rat(term.Coef).Text(), polynomial(p).Text()})
+		table.Rows = append(table.Rows, []report.Text{report.Int(p.DegreeIn("beta")).Text(), report.Rat(term.Coef).Text(), polynomial(p).Linked(w.targets).Text()})
 	}
 	return table
 }
@@ -78,8 +84,8 @@ func equation512(w *writer) account {
 	if w.n <= 2*maxPictured {
 		example = blocks{w.p(`With @N states that is $w_1 = @closed$. Multiplied out, it sorts the trees by how many arrows $\beta$ they have:`), treeCounts(w)}
 	}
-	return account{
-		terms:     []string{"p", "w", "sampler", "x", "f", "abc"},
+	a := account{
+		terms:     "p w M x f α",
 		statement: blocks{w.p("In three letters,"), w.tagged("5.12", "w_1 = @general.")},
 		need: `Since $w_1$ divides $f_1$, so does every factor of $w_1$. In three letters it has $N - 1$ factors, and each will force a record
 			to enter state 1 one more time.`,
@@ -97,14 +103,21 @@ func equation512(w *writer) account {
 			As a check, $\beta = \gamma = 1$ must count the trees, and it gives $N^{N-2}$, as it should.`,
 		names: listedTrees(w, "eq-5.12"),
 	}
+	if w.n == 2 {
+		a.idea = `With 2 states the bracket has exponent 0. With more, it comes from a determinant.`
+		a.example, a.proof = nil, report.Proof{w.step(`The only tree is the arrow $2 \to 1$, so $w_1 = @closed$.`)}
+		a.need = `Since $w_1$ divides $f_1$, its factor $\beta$ will force every record for output 1 to enter state 1.`
+		a.breaks = `The arrow must point into the root. Trees that point away from it would give $\alpha$, and the wrong law.`
+	}
+	return a
 }
 
 func equation513(w *writer) account {
 	claim := claimOf[kernel.Determinant](w, "eq-5.13")
 	w.let("general", formula(claim.Is))
 	w.let("closed", w.bound(claim.Is))
-	return account{
-		terms:     []string{"p", "w", "sampler", "x", "f", "abc"},
+	a := account{
+		terms:     "p w M x f α",
 		statement: blocks{w.p("In three letters,"), w.tagged("5.13", "w_2 = @general.")},
 		need:      `The argument compares $f_2$ with $f_1$, so it needs to know how $w_2$ differs from $w_1$. It has one $\alpha$ more, and one $\beta$ fewer.`,
 		idea: `A tree towards 2 leaves state 1 exactly once, which gives one $\alpha$. It need never enter state 1, so $\beta$ does not divide the sum.
@@ -119,6 +132,11 @@ func equation513(w *writer) account {
 		breaks: `State 1 has to be one of the two outputs compared. Comparing 2 with 3 would tell us nothing, since $w_2 = w_3$ in three letters.`,
 		names:  listedTrees(w, "eq-5.13"),
 	}
+	if w.n == 2 {
+		a.example, a.proof = nil, report.Proof{w.step(`The only tree is the arrow $1 \to 2$, so $w_2 = @closed$.`)}
+		a.breaks = `The two moves must keep different letters. With $\alpha = \beta$, a fair coin would be an exact sampler.`
+	}
+	return a
 }
 
 func inequality55(w *writer) account {
@@ -129,7 +147,7 @@ func inequality55(w *writer) account {
 		example = append(example, report.Hint(w.text("Press a state to change it. How large can you make the balance? Can you make it negative?")), tape(w))
 	}
 	return account{
-		terms: []string{"p", "sampler", "x", "n"},
+		terms: "p M x n",
 		statement: blocks{w.p("For any record $x$ of $M$ copies that start in state 1, the balance $d(x) = n_{1+}(x) - n_{+1}(x)$ satisfies"),
 			w.tagged("5.5", `0 \le d(x) \le M.`)},
 		need: `The algebra will demand two records whose balances are far apart. How far apart they can be depends on the number of copies,

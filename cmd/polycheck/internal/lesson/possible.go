@@ -3,11 +3,21 @@ package lesson
 // The positive results: Theorems 4.2 and 4.4, and two copies of a reversible chain.
 
 import (
+	"fmt"
+
 	"github.com/polycheck/polycheck/cmd/polycheck/internal/report"
 	"github.com/polycheck/polycheck/poly"
 	"github.com/polycheck/polycheck/proofs"
 	"github.com/polycheck/polycheck/proofs/kernel"
 )
+
+// replayedAt says where a sampler's code was run on symbols, which is slow on many states.
+func (w *writer) replayedAt(most int) string {
+	if most == w.n {
+		return ""
+	}
+	return fmt.Sprintf("Not checked at $N = @N$: the computation stops at %d states.", most)
+}
 
 func theorem42(w *writer) account {
 	var rate poly.Poly // of the largest chain whose window was replayed
@@ -17,7 +27,7 @@ func theorem42(w *writer) account {
 	w.let("rate", polynomial(rate))
 	w.let("states", report.Int(rate.Degree()-1))
 	return account{
-		terms: []string{"p", "w", "sampler"},
+		terms: "p w M",
 		statement: blocks{w.p(`Suppose that the chain is irreducible and that state 1 can step to every state, itself included (the paper's Assumption A).
 			Then Algorithm 4.1, which watches $N$ copies, always stops, and is exact and interruptible.`)},
 		need: `An impossibility theorem for $N - 1$ copies is sharp only if $N$ copies really are enough. The paper shows it first for chains of a convenient kind.`,
@@ -37,7 +47,8 @@ func theorem42(w *writer) account {
 		},
 		breaks: `If some $p_{1j} = 0$, then $c = 0$ and the sampler waits for ever. Even when it works, lucky windows are very rare: this is a proof that a sampler exists,
 			not one to use.`,
-		names: "Here `w(T)` is the term of the tree $T$, and $\\tau$ is the time at which the sampler stops.",
+		where: w.replayedAt(rate.Degree() - 1),
+		names: "Here `w(T)` is the term of the tree $T$.",
 	}
 }
 
@@ -50,7 +61,7 @@ func theorem44(w *writer) account {
 	}
 	w.let("rate", w.confirm("c", "a^2*(1 - b)^2*b", chances))
 	return account{
-		terms:     []string{"p", "w", "sampler"},
+		terms:     "p w M",
 		statement: blocks{w.p("For every irreducible chain, Algorithm 4.3, which watches $N$ copies, always stops, and is exact and interruptible.")},
 		need:      `Theorem 4.2 assumes something about the chain, and the sampler is not supposed to know anything. A little extra randomness removes the assumption.`,
 		idea: `Looking at a chain after a random number of steps, uniform from 1 to $N$, is like watching one step of a chain that can go anywhere.
@@ -59,7 +70,7 @@ func theorem44(w *writer) account {
 			w.p(`The program ran the sampler's own code on symbols, with 2 states. A window that begins with both copies in state 1 gives each tree
 				with probability $c$ times its term, where`),
 			w.display("@rate."),
-			w.p("Here $a = @a$ is the chance that a copy is in state 1 after its first wait, and $b = @b$ the chance that a later wait takes it from 1 to 2.")},
+			w.p("Here $a = @a$ and $b = @b$.")},
 		proof: report.Proof{
 			w.step("After a random wait, any state can follow any other.", w.p(`In an irreducible chain each state leads to any other in at most $N - 1$ steps,
 				and back to itself in at most $N$.`)),
@@ -71,6 +82,7 @@ func theorem44(w *writer) account {
 		},
 		breaks: `The sampler must sit out the whole window, even if it knows the tree earlier. Long waits make some roots likelier than short waits do, so stopping early
 			would tie the output to the time.`,
+		where: w.replayedAt(2),
 		names: "Here `rate` is $c$, and `w(T)` is the term of the tree $T$.",
 	}
 }
@@ -91,10 +103,10 @@ func twoCopies(w *writer) account {
 	w.let("states", report.Int(shown))
 	w.let("identity", equation(claimOf[kernel.Identity](w, "two-copies/rule")))
 	return account{
-		terms: []string{"p", "sampler", "x", "n"},
+		terms: "p M x f n",
 		statement: blocks{w.p(`If the chain is known to be *reversible*, so that $\pi_i p_{ij} = \pi_j p_{ji}$, and all its $p_{ij}$ are positive,
 			then two copies are enough for an interruptible exact sampler, whatever $N$ is. One is not.`)},
-		need: `Remark 6.2(c) of the paper asks whether reversible chains need $N$ copies too. They do not. The argument that follows is not in the paper.`,
+		need: `Remark 6.2(c) of the paper asks whether reversible chains need $N$ copies too. They need only two, however many states there are.`,
 		idea: `For a reversible chain $\pi_j / \pi_1 = p_{1j} / p_{j1}$, so no trees are needed. Find two records that have the same steps, except that one has $j \to 1$
 			where the other has a second $1 \to j$. Their balances differ by just 2.`,
 		example: blocks{w.p("Wait until both copies are in state 1, and watch $N$ more steps. With @states states, stop on these records, and otherwise try again:"), table},
@@ -102,13 +114,15 @@ func twoCopies(w *writer) account {
 			w.step(`For output 1, the two copies share out the excursions $1 \to m \to 1$, one for each other state $m$, and otherwise hold at 1.`),
 			w.step(`For output $j$, leave out the excursion to $j$, and end both copies with $1 \to j$.`),
 			w.step(`The second record is $\pi_j / \pi_1$ times as likely as the first.`,
-				w.p(`It has $p_{1j}^2$ where the first has $p_{1j} p_{j1}$, and equally many holds. The program checks this by writing $p_{ij} = s_{ij} u_j$ with $s$ symmetric,
-					so that $\pi$ is in proportion to $u$. With $f_l$ for the chance of the record for output $l$, it finds $@identity$.`)),
+				w.p(`It has $p_{1j}^2$ where the first has $p_{1j} p_{j1}$, and equally many holds. The program checks this by writing $p_{ij} = s_{ij} u_j$.
+					With $f_l$ for the chance of the record for output $l$, it finds $@identity$.`)),
 			w.step("One copy is too few, by [Remark 6.2](#remark-6.2)."),
 		},
 		after: blocks{w.p("This rule never stops if $p_{11}$ or some $p_{1j}$ is 0. The sampler `two-copy` extends the idea to every irreducible " +
-			"reversible chain, and always stops. That extension rests on a written argument: the mark beside the statement does not cover it.")},
-		breaks: `Without reversibility, $p_{1j} / p_{j1}$ need not be $\pi_j / \pi_1$, and then the rule is simply wrong. The sampler cannot test the assumption: it has to be told.`,
+			"reversible chain, and always stops. The mark beside the statement does not cover that extension; in Coq it is `two_copy_sampler`.")},
+		where: "The rule is checked at $N = @N$, and the sampler's code at the size named below.",
+		breaks: `Without reversibility, $p_{1j} / p_{j1}$ need not be $\pi_j / \pi_1$, and then the rule is simply wrong. The sampler cannot test the assumption: it has to be told.` +
+			w.ifTwo(" With 2 states, though, every chain is reversible.", ""),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/polycheck/polycheck/arbor"
 	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/cmd/polycheck/internal/report"
 	"github.com/polycheck/polycheck/sampling"
@@ -148,12 +149,70 @@ func (d demo) deadlines(w *writer) (frames report.Frames) {
 	return frames
 }
 
-func (d demo) law() report.Math {
-	var shares []report.Math
-	for _, share := range d.pi {
-		shares = append(shares, report.Rat(share))
+// A quickRun is a trajectory that leaves each state once, and so fills the notebook at once.
+type quickRun struct {
+	path   []int
+	chance *big.Rat
+	roots  []int // at which its arrows make a tree
+}
+
+// quickRuns lists those from state 1 that continue a path.
+func (d demo) quickRuns(path []int, chance *big.Rat) (runs []quickRun) {
+	last := path[len(path)-1]
+	if len(path) > demoStates {
+		arrows, run := make([]int, demoStates), quickRun{path: path, chance: chance}
+		for t, state := range path[:demoStates] {
+			arrows[state] = path[t+1]
+		}
+		for root := range demoStates {
+			for tree := range arbor.FromChain(d.chain).Trees(root) {
+				if tree = slices.Clone(tree); slices.Equal(slices.Replace(tree, root, root+1, arrows[root]), arrows) {
+					run.roots = append(run.roots, root)
+				}
+			}
+		}
+		return []quickRun{run}
 	}
-	return report.Join(shares, ",")
+	if slices.Index(path, last) == len(path)-1 {
+		for _, e := range d.chain.Row(last) {
+			runs = append(runs, d.quickRuns(append(slices.Clip(path), e.To), new(big.Rat).Mul(chance, e.Weight))...)
+		}
+	}
+	return runs
+}
+
+// quickestRuns works out by hand what one copy outputs at the first possible time.
+func (d demo) quickestRuns(w *writer) report.Box {
+	table := report.Table{Align: "lcl", Head: w.texts("Trajectory", "Chance", "Roots that succeed")}
+	var stops []audit.Stop[*big.Rat]
+	for _, run := range d.quickRuns([]int{0}, big.NewRat(1, 1)) {
+		table.Rows = append(table.Rows, []report.Text{trajectory(run.path, `\to`).Text(), report.Rat(run.chance).Text(), trajectory(run.roots, ",").Text()})
+		for _, root := range run.roots {
+			stops = append(stops, audit.Stop[*big.Rat]{State: root, Probability: new(big.Rat).Quo(run.chance, big.NewRat(demoStates, 1))})
+		}
+	}
+	shares, _ := byDeadline(stops, demoStates)
+	w.let("shares", rationals(shares))
+	w.let("ticks", report.Int(demoStates))
+	w.let("runs", report.Int(len(table.Rows)))
+	w.let("hold", report.Rat(d.chain.At(0, 0)))
+	return report.Box{Tone: report.Grey, Title: w.text("Why a quick run of one copy is biased"), Body: blocks{
+		w.p(`Start one copy in state 1, and give up after @ticks ticks. To finish in time it must note a new arrow at every tick, and only @runs trajectories do:`),
+		table,
+		w.p(`The die treats all roots alike, so each output comes in proportion to the chances of the rows that list it. That gives the law $(@shares)$, and not $\pi = (@pi)$.`),
+		w.p(`What is missing is the arrow $1 \to 1$. It is noted in $@hold$ of all rounds, and such a round can succeed only with the root 1. But a lone copy that holds
+			must spend another tick in state 1, where it has nothing more to note. So no quick run has that arrow. With three copies, A can hold while B and C go on their way.`),
+	}}
+}
+
+func (d demo) law() report.Math { return rationals(d.pi) }
+
+func rationals(list []*big.Rat) report.Math {
+	var set []report.Math
+	for _, r := range list {
+		set = append(set, report.Rat(r))
+	}
+	return report.Join(set, ",")
 }
 
 func question(w *writer, d demo) blocks {
@@ -172,8 +231,10 @@ func question(w *writer, d demo) blocks {
 		w.p("Here is one run of it, on the chain above. The sampler sees only the copies, never the probabilities."),
 		d.replay(w),
 		w.p(`One copy could supply all three arrows, as it passes through the three states. That is Lovász and Winkler's sampler, and it is exact too. So why pay for three?`),
-		w.p(`Because nobody waits for ever. If you give up on slow runs, you keep only the quick ones, and they may favour some outputs. The bars show the law of the
-			output among the runs that meet a deadline. They are computed exactly, not simulated. The dashed lines mark $\pi$.`),
+		w.p(`Because nobody waits for ever. If you give up on slow runs, you keep only the quick ones, and they may favour some outputs.`),
+		d.quickestRuns(w),
+		w.p(`Later deadlines can be worked out in the same way. The bars show the law of the
+			output among the runs that meet each one. They are computed exactly, not simulated. The dashed lines mark $\pi$.`),
 		d.deadlines(w),
 		w.p(`With one copy, the arrow that is noted also decides where the copy goes next, and so how long the run takes. With three, the wait for each arrow is over before
 			the arrow is drawn. A sampler whose output is independent of its running time is called *interruptible*: you can stop it whenever you lose patience, and do no harm.`),
@@ -181,6 +242,9 @@ func question(w *writer, d demo) blocks {
 			$N$, one for each state. No cleverness can manage with fewer, and this lesson is about why.`)}},
 		w.p(`The plan is to turn a supposed sampler into an equation between polynomials, to factor that equation, and to read off from the factors something
 			that no trajectory can do. Each proof is a list of claims with their reasons beneath, so you can read the claims alone first.
-			The mark beside each result tells how far a program, polycheck, has checked its computations; [the map](#map) near the end explains the marks.`),
+			The mark beside each result tells how far a program, polycheck, has checked its computations; [the map](#map) near the end explains the marks.
+			Under each result is its statement in the language of Coq, a proof assistant, in which it is proved for every $N$; there is [a key](#symbols) to its notation.
+			Only unique factorisation has none, since the proofs in Coq do without it.`),
+		report.Hint(w.text("Press a letter in any formula to go to its definition. Your browser's Back button returns to the formula.")),
 	}
 }

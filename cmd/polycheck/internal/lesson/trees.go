@@ -77,17 +77,21 @@ func product(parent []int) report.Math {
 
 // lassos shows one lasso as a term on each side of the flow equation of state 1.
 func lassos(w *writer) report.Figure {
-	r, lasso := mediumRing(4), []int{1, 2, 0, 2}
+	lasso := []int{1, 2, 0, 2, 3}[:w.n]
+	if w.n == 2 {
+		lasso[1] = 0
+	}
+	r, last := mediumRing(w.n), slices.Index(lasso, 0)
 	panel := func(root int, label string) report.Panel {
 		parent := slices.Clone(lasso)
 		parent[root] = -1
 		d := r.arrows(parent, root)
 		d.Alt += fmt.Sprintf(" and the extra arrow %d→%d", root+1, lasso[root]+1)
-		d.Add(r.arrow(root, lasso[root], false, report.Line{Tone: report.Orange, Dashed: true, Heavy: true}))
-		return report.Panel{Drawing: d, Label: w.text(label)}
+		d.Add(r.arrow(root, lasso[root], w.n == 2, report.Line{Tone: report.Orange, Dashed: true, Heavy: true}))
+		return report.Panel{Drawing: d, Label: w.linked(label)}
 	}
 	return report.Figure{
-		Panels:  []report.Panel{panel(0, "a term of $w_1 p_{12}$"), panel(2, "a term of $w_3 p_{31}$")},
+		Panels:  []report.Panel{panel(0, "a term of $w_1 p_{12}$"), panel(last, fmt.Sprintf("a term of $w_%d p_{%[1]d1}$", last+1))},
 		Caption: w.text("One lasso, as flow out of state 1 and as flow into it. The dashed arrow is the extra one."),
 	}
 }
@@ -105,7 +109,7 @@ func treeTheorem(w *writer) account {
 		equations = append(equations, w.p("For $j = 1$ the equation to prove is"), w.display("@flow"))
 	}
 	return account{
-		terms: []string{"p", "w"},
+		terms: "p w",
 		statement: blocks{w.p("The stationary law of an irreducible chain is in proportion to the sums over trees:"),
 			w.display(`\pi_i = \frac{w_i}{w}, \quad w = w_1 + \cdots + w_N.`)},
 		need: `A sampler has to be right for every chain at once. To argue about every chain at once we want $\pi$ as a formula in the $p_{ij}$,
@@ -132,10 +136,11 @@ func matrixTree(w *writer) account {
 	example := blocks{w.p("Here the determinant is too large to expand, which is the reason for having it.")}
 	if w.run.Verdict("matrix-tree").Status() == kernel.Proved {
 		w.let("minor", polynomial(claimOf[kernel.Identity](w, "matrix-tree").Let["minor1"]))
-		example = blocks{w.p("When the determinant of $L_1$ is multiplied out, every negative term cancels, and the trees are left:"), w.display(`\det L_1 = @minor`)}
+		example = blocks{w.p(w.ifTwo("With 2 states $L_1$ has one entry, which is the one tree:",
+			"When the determinant of $L_1$ is multiplied out, every negative term cancels, and the trees are left:")), w.display(`\det L_1 = @minor`)}
 	}
 	return account{
-		terms: []string{"p", "w"},
+		terms: "p w",
 		statement: blocks{w.p(`Let the matrix $L$ have $-p_{ij}$ in row $i$ and column $j \ne i$, and on its diagonal whatever makes each row sum to 0.
 			Strike out row $r$ and column $r$, and call what is left $L_r$. Then $\det L_r = w_r$.`)},
 		need: `There are $N^{N-2}$ trees towards each state, which is a hundred million when $N = 10$.
@@ -145,7 +150,7 @@ func matrixTree(w *writer) account {
 		example: example,
 		proof: report.Proof{
 			w.step("The determinant is a sum over all ways to give each state but $r$ one arrow.",
-				w.p(`Row $i$ is $\sum_j p_{ij} (e_i - e_j)$, where $e_i$ has 1 in the column of state $i$ and 0 elsewhere, and $e_r = 0$. A determinant is linear in each row.
+				w.p(`Row $i$ is $\sum_j p_{ij} (e_i - e_j)$. A determinant is linear in each row.
 					So each choice contributes the product of its $p_{ij}$, times the determinant whose rows are its $e_i - e_j$.`)),
 			w.step("If the arrows contain a cycle, that determinant is 0.", w.p("The rows that belong to the cycle add up to zero.")),
 			w.step("If they form a tree, it is 1.",

@@ -13,7 +13,7 @@ func slowedChain(w *writer) report.Table {
 	table := report.Table{Align: "lcc", Head: w.texts("", "to 1", "to 2")}
 	for i, row := range [][]report.Text{w.texts("from 1", "", ""), w.texts("from 2", "", "")} {
 		w.let("move", polynomial(q.Symbols[q.Entry(i, 1-i)]))
-		row[1+i], row[2-i] = w.text("$1 - @move$"), w.text("$@move$")
+		row[1+i], row[2-i] = w.linked("$1 - @move$"), w.linked("$@move$")
 		table.Rows = append(table.Rows, row)
 	}
 	return table
@@ -24,8 +24,8 @@ func theorem61(w *writer) account {
 	lifting := w.p(`Given two-state chains, disguise them. Whenever one is in state 2, report a fresh uniform choice from $2, \dots, N$: here each has chance $@share$.
 		The disguised chains have $N$ states and share one law. Run the supposed sampler on them, and read any output other than 1 as 2.
 		That would be a sampler for two states.`)
-	return account{
-		terms: []string{"p", "sampler", "x", "f"},
+	a := account{
+		terms: "p M x f",
 		statement: blocks{w.p(`Let $N \ge 2$. Suppose that the chains being watched are independent and share their stationary law, but may have different
 			transition matrices. Then no finite number of them is enough for an interruptible exact sampler.`)},
 		need: `One might hope that any $N$ chains with the right law would do in place of $N$ copies. They will not: it matters that the copies move in the same way.`,
@@ -45,11 +45,15 @@ func theorem61(w *writer) account {
 				w.step("So $y$ contributes the same factor to every term. Cancel it."),
 			}),
 			w.step("Repeat until one chain is left. That is (5.4) for one copy of two states, which the proof of [Theorem 5.1](#thm-5.1) showed to be impossible."),
-			w.step("A sampler for more states would give one for two.", lifting),
 		},
+		where: w.ifTwo("", "Checked on 2 states, but for the disguise, which is checked at $N = @N$."),
 		breaks: `If the chains are known to have the same matrix, there is no $\rho$ to send to 0, and $N$ of them are enough.
 			With infinitely many chains, removing them one at a time would never end.`,
 	}
+	if w.n > 2 {
+		a.proof = append(a.proof, w.step("A sampler for more states would give one for two.", lifting))
+	}
+	return a
 }
 
 func remark62(w *writer) account {
@@ -59,18 +63,19 @@ func remark62(w *writer) account {
 	w.let("other", polynomial(lifted.Law[1]))
 	w.let("flow", polynomial(lifted.Law[0].Mul(m.Symbols[m.Entry(0, 1)])))
 	return account{
-		terms: []string{"p", "sampler"},
+		terms: "p M",
 		statement: blocks{w.p(`A chain is *reversible* if $\pi_i p_{ij} = \pi_j p_{ji}$ for all $i$ and $j$. (a) Theorem 6.1 still holds if all the chains are known to be
 			reversible. (b) One copy of a reversible chain is too few.`)},
 		need: `Most chains that are used for simulation are reversible, so an impossibility that needed some exotic chain would matter less.`,
 		idea: `Nothing new has to be proved. The chains that defeated every sampler in Theorem 6.1 were reversible all along.`,
 		proof: report.Proof{
 			w.step("Every two-state chain is reversible.", w.p("The flow into state 1 equals the flow out, and there is only one other state for it to come from.")),
-			w.step("So are the disguised chains of [Theorem 6.1](#thm-6.1).",
-				w.p(`With @N states, and up to a common factor, their law gives $@first$ to state 1 and $@other$ to each of the others.
-					For a chain slowed by $\rho$, the flow between state 1 and any other is then $@flow$ in both directions. The remaining pairs are symmetric.`)),
+			w.step("So are all the chains in the proof of [Theorem 6.1](#thm-6.1).",
+				w.p(w.ifTwo("With 2 states no disguise is needed.", `With @N states, and up to a common factor, their law gives $@first$ to state 1 and $@other$ to each of the others.
+					For a chain slowed by $\rho$, the flow between state 1 and any other is then $@flow$ in both directions. The remaining pairs are symmetric.`))),
 			w.step("That proves (a). For (b), apply it to a single chain."),
 		},
+		where:  w.ifTwo("", "Checked on 2 states, and on their disguise at $N = @N$."),
 		breaks: `The argument says nothing about two copies of the *same* reversible chain. The paper leaves that case open, and in fact [two are enough](#two-copies).`,
 	}
 }
@@ -79,7 +84,7 @@ func remark46(w *writer) account {
 	w.let("gap", polynomial(w.found("remark-4.6", "path").Sub(w.found("remark-4.6", "star"))))
 	w.let("high", polynomial(w.found("remark-4.6", "high")))
 	return account{
-		terms:     []string{"sampler", "x", "n"},
+		terms:     "p M x n",
 		statement: blocks{w.p(`Let $N \ge 2$. If the copies need not be independent, no number of them is enough for an interruptible exact sampler.`)},
 		need:      `The samplers that work assume independent copies. That assumption is not just a convenience.`,
 		idea:      `A hundred screens may all be showing the same film.`,

@@ -16,11 +16,13 @@ type blocks = []report.Block
 // A writer turns one run of the proofs into prose. Like a buffered writer it
 // keeps the first error and carries on, so that the prose is not interrupted.
 type writer struct {
-	ctx    context.Context
-	n      int
-	run    *proofs.Report
-	values report.Values // what the prose may name, as @name
-	err    error
+	ctx      context.Context
+	n        int
+	run      *proofs.Report
+	values   report.Values             // what the prose may name, as @name
+	targets  map[string]string         // for each letter, the ID of its definition
+	numbered map[string]report.Display // the equations written so far, by the paper's numbers
+	err      error
 }
 
 func newWriter(ctx context.Context, opts proofs.Options) (*writer, error) {
@@ -28,10 +30,11 @@ func newWriter(ctx context.Context, opts proofs.Options) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{ctx: ctx, n: run.N, run: run, values: report.Values{}}
+	w := &writer{ctx: ctx, n: run.N, run: run, values: report.Values{}, numbered: map[string]report.Display{}}
 	for _, v := range run.Steps {
 		w.demand(v)
 	}
+	w.enter(common)
 	w.let("N", report.Int(run.N))
 	w.let("M", report.Int(run.Copies))
 	w.let("copies", counted(run.Copies, "copy", "copies"))
@@ -85,28 +88,40 @@ func (w *writer) expand(e poly.Expr, let kernel.Values) poly.Poly {
 	return p
 }
 
+// ifTwo chooses the words for 2 states, at which much of the argument has nothing to do.
+func (w *writer) ifTwo(two, more string) string {
+	if w.n == 2 {
+		return two
+	}
+	return more
+}
+
 func (w *writer) let(name string, value report.Math) { w.values[name] = value }
 
 func (w *writer) text(markup string) report.Text { return w.values.Text(markup) }
 
 func (w *writer) math(notation string) report.Math { return w.values.Math(notation) }
 
-func (w *writer) p(markup string) report.Block { return report.Paragraph(w.text(markup)) }
+// linked is text in which each symbol leads to its definition. A button has no use for it.
+func (w *writer) linked(markup string) report.Text { return w.text(markup).Linked(w.targets) }
+
+func (w *writer) p(markup string) report.Block { return report.Paragraph(w.linked(markup)) }
 
 func (w *writer) display(notation string) report.Block { return w.tagged("", notation) }
 
 func (w *writer) tagged(tag, notation string) report.Block {
-	return report.Display{Math: w.math(notation), Tag: tag}
+	w.numbered[tag] = report.Display{Math: w.math(notation).Linked(w.targets), Tag: tag}
+	return w.numbered[tag]
 }
 
 func (w *writer) step(claim string, because ...report.Block) report.Step {
-	return report.Step{Claim: w.text(claim), Because: because}
+	return report.Step{Claim: w.linked(claim), Because: because}
 }
 
 func (w *writer) texts(markups ...string) []report.Text {
 	texts := make([]report.Text, len(markups))
 	for i, markup := range markups {
-		texts[i] = w.text(markup)
+		texts[i] = w.linked(markup)
 	}
 	return texts
 }
