@@ -9,6 +9,7 @@
 //	transform.go    the truncated transform
 //	vector.go       its inner loops, in Go
 //	lanes.go        Fields: the loops of sparse elimination, for eight primes at once
+//	dot.go          Paired: exact dot products, for dense elimination and lifting
 //	*_amd64.*       the same loops for AVX2, generated
 //
 // # Assembly
