@@ -315,3 +315,36 @@ func (s *sweeps) move(ctx context.Context, moved []float64, shift int) error {
 		return &change
 	})
 }
+
+// addSurplus adds to each state what flows into it, less what flows out, exactly, when
+// the edge from i to j carries y(i)·c_ij.
+func (c *Chain) addSurplus(ctx context.Context, surplus []dyadic.Number, y func(i int) *dyadic.Number) error {
+	var calc dyadic.Calculator
+	var count dyadic.Number
+	// A long row repeats its small counts, so their flows are kept, with its number.
+	var flows [256]struct {
+		dyadic.Number
+		row int
+	}
+	for i := range c.counts {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		row, weight := &c.counts[i], y(i)
+		for k, j := range row.Cols {
+			words, flow := row.Words(k), &flows[0]
+			if len(words) == 1 && words[0] < uint64(len(flows)) {
+				flow = &flows[words[0]]
+			}
+			if flow.row != i+1 || flow == &flows[0] {
+				row.Int(k, &count.Mant)
+				flow.Mul(weight, &count)
+				flow.row = i + 1
+			}
+			calc.Add(&surplus[j], &flow.Number)
+		}
+		count.Mant.Neg(c.total(i))
+		calc.AddMul(&surplus[i], weight, &count)
+	}
+	return nil
+}

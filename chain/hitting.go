@@ -160,13 +160,13 @@ func (s firstStep) solve(ctx context.Context, b []*big.Int) (Fractions, error) {
 	if err != nil {
 		return Fractions{}, err
 	}
-	var miss, t, entry big.Int
-	for i, row := range s.a {
-		miss.Mul(b[i], h.Den)
-		for k, j := range row.Cols {
-			miss.Sub(&miss, t.Mul(row.Int(k, &entry), h.Num[j]))
-		}
-		if miss.Sign() != 0 {
+	products, err := modular.Times(ctx, s.a, h.Num)
+	if err != nil {
+		return Fractions{}, err
+	}
+	var t big.Int
+	for i := range products {
+		if t.Mul(b[i], h.Den).Cmp(&products[i]) != 0 {
 			return Fractions{}, errUnverified
 		}
 	}

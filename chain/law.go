@@ -12,7 +12,6 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/polycheck/polycheck/internal/dyadic"
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/modular"
 )
@@ -36,6 +35,26 @@ type Fractions struct {
 
 // Rats returns each fraction in lowest terms. A nil numerator stays nil.
 func (f Fractions) Rats() []*big.Rat { return modular.Vector(f).Rats() }
+
+// Strings returns each fraction in lowest terms, as [big.Rat.RatString] writes it, or ""
+// for a nil numerator. A long denominator that several share is converted only once.
+func (f Fractions) Strings() []string {
+	texts, dens := make([]string, len(f.Num)), map[string]string{}
+	for i, x := range f.Rats() {
+		switch {
+		case x == nil:
+		case x.Denom().IsUint64():
+			texts[i] = x.RatString()
+		default:
+			key := string(x.Denom().Bytes())
+			if dens[key] == "" {
+				dens[key] = x.Denom().String()
+			}
+			texts[i] = x.Num().String() + "/" + dens[key]
+		}
+	}
+	return texts
+}
 
 // A Law is the stationary law of one closed class.
 type Law struct {
@@ -143,7 +162,7 @@ func (c *Chain) solve(ctx context.Context) ([]*big.Int, error) {
 // into each state j equals the flow out of it, which is πP = π. All flows are
 // multiplied by one factor that makes them whole.
 func (c *Chain) verify(ctx context.Context, weights []*big.Int) error {
-	factor := big.NewInt(1)
+	factor, y := big.NewInt(1), make([]*big.Int, len(weights))
 	var t, u big.Int
 	for i, w := range weights {
 		if w.Sign() <= 0 {
@@ -152,47 +171,14 @@ func (c *Chain) verify(ctx context.Context, weights []*big.Int) error {
 		t.GCD(nil, nil, u.Mul(w, factor), c.scale[i])
 		factor.Mul(factor, t.Quo(c.scale[i], &t))
 	}
-	surplus := make([]dyadic.Number, len(weights))
-	var y dyadic.Number
-	err := c.addSurplus(ctx, surplus, func(i int) *dyadic.Number {
-		y.Mant.QuoRem(t.Mul(weights[i], factor), c.scale[i], &u)
-		return &y
-	})
-	if err == nil && slices.ContainsFunc(surplus, func(s dyadic.Number) bool { return s.Mant.Sign() != 0 }) {
-		return errUnverified
+	for i, w := range weights {
+		y[i], _ = new(big.Int).QuoRem(t.Mul(w, factor), c.scale[i], &u)
+	}
+	inflows, err := modular.Times(ctx, c.counts.Transposed(), y)
+	for j := range inflows {
+		if t.Mul(y[j], c.total(j)).Cmp(&inflows[j]) != 0 {
+			return errUnverified
+		}
 	}
 	return err
-}
-
-// addSurplus adds to each state what flows into it, less what flows out, exactly, when
-// the edge from i to j carries y(i)·c_ij.
-func (c *Chain) addSurplus(ctx context.Context, surplus []dyadic.Number, y func(i int) *dyadic.Number) error {
-	var calc dyadic.Calculator
-	var count dyadic.Number
-	// A long row repeats its small counts, so their flows are kept, with its number.
-	var flows [256]struct {
-		dyadic.Number
-		row int
-	}
-	for i := range c.counts {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		row, weight := &c.counts[i], y(i)
-		for k, j := range row.Cols {
-			words, flow := row.Words(k), &flows[0]
-			if len(words) == 1 && words[0] < uint64(len(flows)) {
-				flow = &flows[words[0]]
-			}
-			if flow.row != i+1 || flow == &flows[0] {
-				row.Int(k, &count.Mant)
-				flow.Mul(weight, &count)
-				flow.row = i + 1
-			}
-			calc.Add(&surplus[j], &flow.Number)
-		}
-		count.Mant.Neg(c.total(i))
-		calc.AddMul(&surplus[i], weight, &count)
-	}
-	return nil
 }

@@ -6,8 +6,9 @@
 //
 //	lu.go, dense.go, steps.go, sums.go  factoring modulo one prime, with any pivots
 //	batch.go                            the same for eight primes or points at once
-//	solve.go, residual.go, packed.go    Dixon's lifting
+//	solve.go, residual.go, full.go      Dixon's lifting
 //	rational.go, vector.go              fractions from p-adic digits
+//	times.go                            exact products, for checking answers
 //	det.go, bound.go, remainders.go     determinants, by Chinese remaindering
 //	forecast.go                         the time that a job will take, and the limits
 package modular

@@ -7,65 +7,46 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/polycheck/polycheck/internal/modp"
+	"github.com/polycheck/polycheck/internal/sparse"
 )
-
-func pairedOf(values []uint64) (v paired) {
-	for _, value := range values {
-		v.push(value, Prime)
-	}
-	return v
-}
 
 // randomResidues are often at the ends of their range.
 func randomResidues(random *rand.Rand, n int) []uint64 {
 	x := make([]uint64, n)
 	for i := range x {
-		x[i] = []uint64{0, Prime - 1, 1<<packedBits - 1, random.Uint64N(Prime)}[random.IntN(4)]
+		x[i] = []uint64{0, Prime - 1, 1<<32 - 1, random.Uint64N(Prime)}[random.IntN(4)]
 	}
 	return x
 }
 
-func plainDot(a, b []uint64) (sum uint64) {
-	for i := range a {
-		sum = (sum + modp.Field(Prime).Mul(a[i], b[i])) % Prime
-	}
-	return sum
-}
-
-func TestPairedDotAgainstPlain(t *testing.T) {
-	random := rand.New(rand.NewPCG(7, 8))
-	for trial := range 200 {
-		n := trial%40 + trial/40*(wideTerms/2-10)
-		a, b := randomResidues(random, n), randomResidues(random, n)
-		require.Equal(t, plainDot(a, b), pairedOf(a).dot(pairedOf(b), Prime), "length %d", n)
-	}
-}
-
-func TestPackedRowAgainstBigIntegers(t *testing.T) {
+func TestRowsAgainstBigIntegers(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
-	p := big.NewInt(Prime)
-	pInverse := new(big.Int).ModInverse(p, new(big.Int).Lsh(big.NewInt(1), 64)).Uint64()
-	for trial := range 5000 {
-		// The row has the largest norm allowed, and often a single sign.
-		const norm = 1<<packedNormBits - 1
-		n, left := 1+random.IntN(20), int64(norm)
-		x, row, sum := randomResidues(random, n), make([]Entry, n), new(big.Int)
+	p, one := big.NewInt(Prime), big.NewInt(1)
+	x := digitVector{p: Prime, pInverse: new(big.Int).ModInverse(p, new(big.Int).Lsh(one, 64)).Uint64()}
+	for trial := range 3000 {
+		// The row has the largest norm that its limbs allow, and often a single sign.
+		normBits := []int{30, 31, 62, 63, 88, 89, 146, 30 + 58*16, 1 + random.IntN(300)}[random.IntN(9)]
+		norm := new(big.Int).Sub(new(big.Int).Lsh(one, uint(normBits)), one)
+		n, left := 1+random.IntN(2*minLimbEntries), new(big.Int).Set(norm)
+		x.set(randomResidues(random, n))
+		row, sum := make([]Entry, n), new(big.Int)
 		for k, j := range random.Perm(n) {
-			v := left
+			v := new(big.Int).Set(left)
 			if k < n-1 {
-				v = random.Int64N(left + 1)
+				v.Quo(v, big.NewInt(1+random.Int64N(int64(n))))
 			}
-			left -= v
-			row[j] = Entry{j, big.NewInt(v * []int64{1, -1, 1 - 2*random.Int64N(2)}[trial%3])}
-			sum.Sub(sum, new(big.Int).Mul(row[j].Value, new(big.Int).SetUint64(x[j])))
+			left.Sub(left, v)
+			row[j] = Entry{j, v.Mul(v, big.NewInt([]int64{1, -1, 1 - 2*random.Int64N(2)}[trial%3]))}
+			sum.Sub(sum, new(big.Int).Mul(v, new(big.Int).SetUint64(x.values[j])))
 		}
-		r := random.Int64N(2*norm+3) - norm - 1
-		want, rest := new(big.Int).QuoRem(sum.Add(sum, big.NewInt(r)), p, new(big.Int))
-		packed := make([]uint64, (n+1)/2)
-		pack(packed, x)
-		got := newPackedRow(&Matrix{row}.rows()[0], n).next(uint64(r), -rest.Int64(), packed, pInverse)
-		require.Equal(t, want.Int64(), int64(got), "trial %d", trial)
+		var old sparse.Row
+		old.AppendInt(0, norm.Mul(norm.Add(norm, one), big.NewInt(random.Int64N(3)-1)))
+		want, rest := new(big.Int).QuoRem(sum.Add(sum, norm), p, new(big.Int))
+		lifted := newLiftedRow(&Matrix{row}.rows()[0], n, normBits)
+		r := make([]uint64, lifted.width())
+		addSigned(r, old.Words(0))
+		lifted.advance(r, -rest.Int64(), &x)
+		require.Equal(t, want.String(), sparse.SetWords(new(big.Int), r).String(), "trial %d", trial)
 	}
 }
 
@@ -97,21 +78,32 @@ func TestLiftingAgainSolves(t *testing.T) {
 	require.Greater(t, again, 15)
 }
 
-func BenchmarkDot(b *testing.B) {
-	x := randomResidues(rand.New(rand.NewPCG(1, 1)), 500)
-	u, v := pairedOf(x[:250]), pairedOf(x[250:])
-	b.Run("Paired", func(b *testing.B) {
-		for b.Loop() {
-			u.dot(v, Prime)
-		}
-	})
-	b.Run("Plain", func(b *testing.B) {
-		for b.Loop() {
-			var w wide
-			for i, value := range u.values {
-				w = w.addMul(value, v.values[i])
+func TestTimesAgainstBigIntegers(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	for trial := range 60 {
+		n, size := minLimbEntries-2+random.IntN(20), []int{3, 58, 64, 116, 300}[trial%5]
+		a, x := make(Matrix, n), make([]*big.Int, n)
+		ones := new(big.Int).Not(new(big.Int).Lsh(big.NewInt(-1), uint(size))) // which carry the most
+		for j := range x {
+			if x[j] = randomInt(random, 1+random.IntN(500)); trial%10 != 0 {
+				x[j].Abs(x[j])
 			}
-			w.mod(Prime)
+			if trial%4 == 1 {
+				x[j] = ones
+			}
 		}
-	})
+		want := make([]big.Int, n)
+		for i := range a {
+			for _, j := range random.Perm(n)[:random.IntN(n+1)] {
+				v := []*big.Int{ones, randomInt(random, size)}[i%2]
+				a[i] = append(a[i], Entry{j, v})
+				want[i].Add(&want[i], new(big.Int).Mul(v, x[j]))
+			}
+		}
+		got, err := Times(t.Context(), a.rows().Merged(), x)
+		require.NoError(t, err)
+		for i := range want {
+			require.Equal(t, want[i].String(), got[i].String(), "trial %d, row %d", trial, i)
+		}
+	}
 }

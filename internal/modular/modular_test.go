@@ -247,7 +247,6 @@ func TestSparseStaysSparse(t *testing.T) {
 func TestLongSumsDoNotOverflow(t *testing.T) {
 	const n = 3*wideTerms + 5
 	a := slices.Repeat([]uint64{Prime - 1}, n)
-	assert.EqualValues(t, n, pairedOf(a).dot(pairedOf(a), Prime))
 	assert.EqualValues(t, n, scattered{make([]int32, n), a}.dot(a, Prime))
 }
 

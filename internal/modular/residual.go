@@ -2,51 +2,101 @@ package modular
 
 import (
 	"math/bits"
+	"slices"
 
+	"github.com/polycheck/polycheck/internal/modp"
 	"github.com/polycheck/polycheck/internal/sparse"
 )
+
+// A liftedRow is a row of A, made ready for lifting.
+type liftedRow interface {
+	// width is the number of words in the row's residual, which is in two's complement.
+	width() int
+	// advance sets the residual r to (r + digit − row·x)/p.
+	advance(r []uint64, digit int64, x *digitVector)
+}
+
+// newLiftedRow prepares a row whose norm has so many bits.
+func newLiftedRow(row *sparse.Row, n, normBits int) liftedRow {
+	size := normBits + 2 // the residual stays within norm + 1, and has a sign
+	if isFull(row, n, size) {
+		full := newFullRow(row, n, size)
+		return &full
+	}
+	return newWordRow(row, (size+63)/64)
+}
+
+// A digitVector is a digit of every unknown, in the forms that the rows want.
+type digitVector struct {
+	p, pInverse uint64 // the inverse is modulo 2^64
+	values      []uint64
+	paired      modp.Paired
+	low         []uint32
+	scratch     []uint64
+}
+
+func (x *digitVector) set(values []uint64) {
+	x.values, x.paired, x.low = values, modp.NewPaired(values), x.low[:0]
+	for _, v := range values {
+		x.low = append(x.low, uint32(v))
+	}
+}
+
+func (x *digitVector) room(n int) []uint64 {
+	x.scratch = slices.Grow(x.scratch[:0], n)
+	return x.scratch[:n]
+}
 
 // A wordRow is a row of −A with each entry in the same number of words of two's
 // complement. Arithmetic on it wraps around, which loses nothing because the
 // new residual is known to fit. Small entries thus cost one multiplication.
 type wordRow struct {
-	cols  []int32    // nil if the row is stored in full
+	cols  []int32
 	words [][]uint64 // words[t][k] is word t of entry k, lowest first
 }
 
-func newWordRow(row *sparse.Row, n, width int) wordRow {
-	r, full := wordRow{words: make([][]uint64, width)}, 2*len(row.Cols) > n
-	if !full {
-		n, r.cols = len(row.Cols), row.Cols
-	}
+func newWordRow(row *sparse.Row, width int) *wordRow {
+	r, minus := &wordRow{row.Cols, make([][]uint64, width)}, make([]uint64, width)
 	for t := range r.words {
-		r.words[t] = make([]uint64, n)
+		r.words[t] = make([]uint64, len(row.Cols))
 	}
-	for k, j := range row.Cols {
-		words := row.Words(k)
-		if full {
-			k = int(j)
-		}
-		var w, borrow uint64
-		for t := range r.words {
-			if w = uint64(int64(w) >> 63); t < len(words) {
-				w = words[t]
-			}
-			r.words[t][k], borrow = bits.Sub64(0, w, borrow)
+	for k := range row.Cols {
+		negated(minus, row.Words(k))
+		for t, w := range minus {
+			r.words[t][k] = w
 		}
 	}
 	return r
 }
 
-// subtract sets r to r + digit − row·x.
-func (row wordRow) subtract(r []uint64, digit int64, x []uint64) {
-	if row.cols != nil {
-		var buffer [16]uint64
-		gathered := buffer[:0]
-		for _, j := range row.cols {
-			gathered = append(gathered, x[j])
+// negated sets z to −x, in two's complement.
+func negated(z, x []uint64) {
+	var w, borrow uint64
+	for t := range z {
+		if w = uint64(int64(w) >> 63); t < len(x) {
+			w = x[t]
 		}
-		x = gathered
+		z[t], borrow = bits.Sub64(0, w, borrow)
+	}
+}
+
+// addSigned adds x to z, in two's complement.
+func addSigned(z, x []uint64) {
+	var w, carry uint64
+	for t := range z {
+		if w = uint64(int64(w) >> 63); t < len(x) {
+			w = x[t]
+		}
+		z[t], carry = bits.Add64(z[t], w, carry)
+	}
+}
+
+func (row *wordRow) width() int { return len(row.words) }
+
+func (row *wordRow) advance(r []uint64, digit int64, v *digitVector) {
+	x := v.room(len(row.cols))
+	for k, j := range row.cols {
+		x[k] = v.values[j]
 	}
 	// The carry is a signed number of three words.
 	c0, c1, c2 := uint64(digit), uint64(digit>>63), uint64(digit>>63)
@@ -65,18 +115,11 @@ func (row wordRow) subtract(r []uint64, digit int64, x []uint64) {
 		c1 = c2 + carry
 		c2 = uint64(int64(c1) >> 63)
 	}
-	r[top] += c0 + wrappingDot(row.words[top], x)
-}
-
-func wrappingDot(a, b []uint64) (sum uint64) {
-	b = b[:len(a)]
-	for i := 3; i < len(a); i += 4 {
-		sum += a[i-3]*b[i-3] + a[i-2]*b[i-2] + a[i-1]*b[i-1] + a[i]*b[i]
+	for k, w := range row.words[top] {
+		c0 += w * x[k]
 	}
-	for i := len(a) &^ 3; i < len(a); i++ {
-		sum += a[i] * b[i]
-	}
-	return sum
+	r[top] += c0
+	divideExactly(r, v.p, v.pInverse)
 }
 
 // divideExactly divides r by p modulo 2^(64·len(r)), from the low end.

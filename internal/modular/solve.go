@@ -31,10 +31,9 @@ import (
 // concurrent use.
 type Solver struct {
 	lu       *LU
-	rows     []wordRow
-	packed   []packedRow // in place of those that are full, with small entries
-	normBits int         // the length of the largest sum of magnitudes in a row
-	pInverse uint64      // of the prime, modulo 2^64
+	rows     []liftedRow
+	normBits int    // the length of the largest sum of magnitudes in a row
+	pInverse uint64 // of the prime, modulo 2^64
 	forecast
 }
 
@@ -72,19 +71,14 @@ func NewSolver(ctx context.Context, a sparse.Matrix, effort Effort) (*Solver, er
 }
 
 func newSolver(a sparse.Matrix, f *LU, plan forecast) *Solver {
-	s := &Solver{lu: f, rows: make([]wordRow, len(a)), packed: make([]packedRow, len(a)), pInverse: uint64(f.p), forecast: plan}
+	s := &Solver{lu: f, rows: make([]liftedRow, len(a)), pInverse: uint64(f.p), forecast: plan}
 	for range 5 { // Newton's step doubles the 3 bits that are right at first
 		s.pInverse *= 2 - uint64(f.p)*s.pInverse
 	}
 	for i := range a {
 		norm := a[i].Norm().BitLen()
 		s.normBits = max(s.normBits, norm)
-		if 4*len(a[i].Cols) > len(a) && norm <= packedNormBits {
-			s.packed[i] = newPackedRow(&a[i], len(a))
-		} else {
-			// The residual stays within norm + 1, and has a sign.
-			s.rows[i] = newWordRow(&a[i], len(a), (norm+2+63)/64)
-		}
+		s.rows[i] = newLiftedRow(&a[i], len(a), norm)
 	}
 	return s
 }
@@ -93,9 +87,7 @@ func newSolver(a sparse.Matrix, f *LU, plan forecast) *Solver {
 func (s *Solver) Solve(ctx context.Context, b []*big.Int) (Vector, error) {
 	l := s.newLifting(s.meter(ctx, s.factorNanos), b, big.NewInt(1))
 	random := rand.New(rand.NewPCG(1, 1))
-	// Lifting an eighth further each time overshoots by a sixteenth on average,
-	// and the attempts that fail cost a few times the one that succeeds.
-	for steps := 4; ; steps += max(steps/8, 2) {
+	for steps := 4; ; steps = l.nextAttempt(steps) {
 		if err := l.checkSize(); err != nil {
 			return Vector{}, err
 		}
@@ -107,6 +99,20 @@ func (s *Solver) Solve(ctx context.Context, b []*big.Int) (Vector, error) {
 		}
 	}
 }
+
+// nextAttempt is when to try for the solution again. To lift an eighth further overshoots
+// by a sixteenth on average, but where steps are cheap the attempts that fail would then
+// cost more than the lifting. A dense system's answer is about as long as its bound.
+func (l *lifting) nextAttempt(steps int) int {
+	next := steps + max(steps/8, 2, min(steps, int(attemptCost*numeratorNanos(steps)/l.stepNanos)))
+	if enough := (2*l.bits+max(l.bBits-l.normBits, 0)+4*slackBits)/primeBits + 1; steps < enough && enough < next+steps/8 {
+		return enough
+	}
+	return next
+}
+
+// attemptCost is the lifting, in the time of a numerator, that is worth doing between attempts.
+const attemptCost = 100
 
 // A lifting is a solution known to some power of the prime.
 type lifting struct {
@@ -121,6 +127,7 @@ type lifting struct {
 
 	digit           []int64 // of b, in this step
 	target, scratch []uint64
+	x               digitVector
 }
 
 // newLifting starts on Ax = scale·b.
@@ -129,12 +136,13 @@ func (s *Solver) newLifting(work *meter, b []*big.Int, scale *big.Int) *lifting 
 	l := &lifting{
 		Solver: s, work: work, given: b, b: make([]big.Int, n), residual: make([][]uint64, n), radix: newRadix(uint64(s.lu.p)),
 		digit: make([]int64, n), target: make([]uint64, n), scratch: make([]uint64, n),
+		x: digitVector{p: uint64(s.lu.p), pInverse: s.pInverse},
 	}
 	for i, v := range b {
 		if v != nil {
 			l.bBits = max(l.bBits, l.b[i].Mul(v, scale).BitLen())
 		}
-		l.residual[i] = make([]uint64, max(len(s.rows[i].words), 1))
+		l.residual[i] = make([]uint64, s.rows[i].width())
 	}
 	return l
 }
@@ -171,15 +179,9 @@ func (l *lifting) step() {
 		target[i] = p.Add(residue(r, p), uint64(digit[i]+digit[i]>>63&int64(p)))
 	}
 	x := l.lu.solve(target, l.scratch)
-	packed := l.scratch[:(len(x)+1)/2]
-	pack(packed, x)
+	l.x.set(x)
 	for i, r := range l.residual {
-		if row := l.packed[i]; row != nil {
-			r[0] = row.next(r[0], digit[i], packed, l.pInverse)
-		} else {
-			l.rows[i].subtract(r, digit[i], x)
-			divideExactly(r, uint64(p), l.pInverse)
-		}
+		l.rows[i].advance(r, digit[i], &l.x)
 	}
 	l.digits = append(l.digits, x)
 }

@@ -9,7 +9,7 @@ import (
 
 // primeBits is the length of every prime for lifting. Six spare bits in a word let a long
 // sum of products be reduced once, at its end.
-const primeBits = 58
+const primeBits = modp.PairedBits
 
 // Prime is the largest prime below 2^58.
 const Prime = 1<<primeBits - 27

@@ -61,7 +61,13 @@ func (r *Row) AppendInt(col int, value *big.Int) {
 }
 
 // AppendFrom adds entry k of another row.
-func (r *Row) AppendFrom(col int, other *Row, k int) { r.appendSigned(col, other.Words(k)) }
+func (r *Row) AppendFrom(col int, other *Row, k int) {
+	if r.width != 1 || other.width != 1 {
+		r.appendSigned(col, other.Words(k))
+		return
+	}
+	r.Cols, r.words = append(r.Cols, int32(col)), append(r.words, other.words[k])
+}
 
 func (r *Row) appendSigned(col int, words []uint64) { r.put(col, words, signOf(words)) }
 
