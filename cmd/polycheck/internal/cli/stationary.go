@@ -93,7 +93,7 @@ of polynomials in lowest terms.`,
 		}
 		switch {
 		case *asJSON:
-			return printJSON(cmd, answer.document(reading))
+			answer.writeJSON(cmd.OutOrStdout(), reading)
 		case o.latex:
 			answer.writeLaTeX(cmd.OutOrStdout())
 		default:

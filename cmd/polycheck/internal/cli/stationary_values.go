@@ -68,9 +68,9 @@ func (o stationaryOptions) numbers(columns ...chain.Fractions) stationaryTable {
 	}
 	for _, f := range columns {
 		column := make([]stationaryValue, len(f.Num))
-		var rats []*big.Rat
+		var fractions []string
 		if t.digits == 0 {
-			rats = f.Rats()
+			fractions = f.Strings()
 		}
 		for i, num := range f.Num {
 			switch v := &column[i]; {
@@ -81,8 +81,8 @@ func (o stationaryOptions) numbers(columns ...chain.Fractions) stationaryTable {
 			case t.digits > 0:
 				v.number = exact.Quotient(num, f.Den, t.digits)
 			default:
-				if v.number = rats[i].RatString(); len(columns) == 1 && !o.exact && !rats[i].IsInt() {
-					v.about = exact.Decimal(rats[i], stationaryAbout)
+				if v.number = fractions[i]; len(columns) == 1 && !o.exact && strings.Contains(v.number, "/") {
+					v.about = exact.Quotient(num, f.Den, stationaryAbout)
 				}
 			}
 		}
