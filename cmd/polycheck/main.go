@@ -6,15 +6,22 @@ package main
 
 import (
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/polycheck/polycheck/cmd/polycheck/internal/cli"
 )
 
-// ballast puts off the first collection of garbage, which took a fifth of a short run.
-// It is never touched, so it takes no memory itself.
+// Collecting garbage from Go's least heap of 4 MB took a fifth of a short run. The ballast
+// raises that floor. It is never touched, so it takes no memory itself.
 var ballast []byte //nolint:unused // only its size matters
 
 func main() {
-	ballast = make([]byte, 32<<20)
+	// To allocate it would start a collection, so it waits for the first, which is put off.
+	percent := debug.SetGCPercent(800)
+	runtime.AddCleanup(new(*int), func(int) {
+		ballast = make([]byte, 32<<20)
+		debug.SetGCPercent(percent)
+	}, 0)
 	os.Exit(cli.Main())
 }
