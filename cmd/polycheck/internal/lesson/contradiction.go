@@ -42,7 +42,7 @@ func thirdSieve(w *writer) report.Step {
 	}
 	return w.step(`The third sieve. Among the records for output 1 that pass the first, some $x$ exceeds the least number of entries by @c or more.`, report.Proof{
 		w.step(`Without its power of $\beta$, their sum is still a multiple of $@u1$.`,
-			w.p(`That bracket is a factor of $w_1$ by [(5.12)](#eq-5.12), and so of their sum $g_1$. Dividing by $\beta$ takes nothing from it,
+			w.p(`That is a factor of $w_1$ by [(5.12)](#eq-5.12), and so of their sum $g_1$. Dividing by $\beta$ takes nothing from it,
 				since $\beta$ does not divide it. What is left of $g_1$ is $h_1$. The paper numbers this (5.19).`)),
 		w.step(`Sift by $\gamma$. The records that are left add up to a multiple of $@r1$.`,
 			w.p(`Divide $h_1$ by its power of $\gamma$ and set $\gamma = 0$. That keeps the records $X_1''$, and turns $@u1$ into $@r1$:`), identity("@r1")),

@@ -138,7 +138,7 @@ func lemmaA2(w *writer) account {
 	if w.n == 2 {
 		a.idea = "With 2 states there is one tree, and nothing to split. This is the start of the paper's induction; `polycheck explain lemma-A.2 4` shows the rest."
 		a.proof = report.Proof{w.step("$w_1 = p_{21}$ has degree 1, so it is not a product of two polynomials of lower degree.")}
-		a.where = "Checked at $N = @N$, but for the expansion, whose size is named below."
+		a.where = "Checked at $N = @N$, except for the expansion, whose size is named below."
 		a.breaks = "With more states a sum over trees can factor, if some edges are missing or share a variable. With one edge, nothing can go wrong."
 		return a
 	}

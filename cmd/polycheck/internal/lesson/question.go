@@ -245,6 +245,6 @@ func question(w *writer, d demo) blocks {
 			The mark beside each result tells how far a program, polycheck, has checked its computations; [the map](#map) near the end explains the marks.
 			Under each result is its statement in the language of Coq, a proof assistant, in which it is proved for every $N$; there is [a key](#symbols) to its notation.
 			Only unique factorisation has none, since the proofs in Coq do without it.`),
-		report.Hint(w.text("Press a letter in any formula to go to its definition. Your browser's Back button returns to the formula.")),
+		report.Hint(w.text("Press a letter in a formula of the text to go to its definition. Your browser's Back button returns to the formula.")),
 	}
 }

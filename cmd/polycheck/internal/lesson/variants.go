@@ -46,7 +46,7 @@ func theorem61(w *writer) account {
 			}),
 			w.step("Repeat until one chain is left. That is (5.4) for one copy of two states, which the proof of [Theorem 5.1](#thm-5.1) showed to be impossible."),
 		},
-		where: w.ifTwo("", "Checked on 2 states, but for the disguise, which is checked at $N = @N$."),
+		where: w.ifTwo("", "Checked on 2 states. Only the disguise is checked at $N = @N$."),
 		breaks: `If the chains are known to have the same matrix, there is no $\rho$ to send to 0, and $N$ of them are enough.
 			With infinitely many chains, removing them one at a time would never end.`,
 	}

@@ -143,3 +143,10 @@ func TestStillForms(t *testing.T) {
 	assert.NotContains(t, out, "left out")
 	assert.Regexp(t, `A +1 → 2 → 3 → 1 → 1 → 3 +2 +1 +1\n.* 1 +1 +0\n +All +3 +2 +1\n`, out)
 }
+
+func TestListingsBreakBetweenClauses(t *testing.T) {
+	const code = "  nonnegative phi -> exact_on chain s phi -> ~ never_stops phi ->"
+	assert.Equal(t, []string{code}, Listing(code).lines(len(code)))
+	assert.Equal(t, []string{"  nonnegative phi -> exact_on chain s phi ->", "    ~ never_stops phi ->"}, Listing(code).lines(60))
+	assert.Equal(t, []string{"one_long_word"}, Listing("one_long_word").lines(8))
+}
