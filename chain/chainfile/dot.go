@@ -216,15 +216,19 @@ func (d *dotGraph) join(e dotEdge, written []*ast.Attr) {
 // drawn leaves out the invisible edges, and the arrows that mark where to start:
 // those from an invisible node that no edge enters.
 func (d *dotGraph) drawn(nodes []string) ([]string, error) {
-	before, entered := len(d.edges), map[string]bool{}
+	before, entered, left := len(d.edges), map[string]bool{}, map[string]bool{}
+	isPoint := func(name string) bool { return d.nodes[name]["shape"] == "point" }
+	allPoints := every(nodes, isPoint)
 	d.edges = slices.DeleteFunc(d.edges, func(e dotEdge) bool { return strings.Contains(e.attributes["style"], "invis") })
 	for _, e := range d.edges {
-		entered[e.to], entered[e.from] = true, entered[e.from] || !d.Directed
-		switch headless := d.Directed && e.attributes["arrowhead"] == "none" && e.attributes["dir"] == ""; {
-		case headless && d.nodes[e.to]["shape"] == "point":
-			return nil, fmt.Errorf("the point %s is a choice in state %s, so this is an MDP, which is not a Markov chain", e.to, e.from)
-		case headless:
-			return nil, fmt.Errorf("the edge from %s to %s has no arrowhead: give it dir=none if it runs both ways, or dir=forward", e.from, e.to)
+		left[e.from], entered[e.to], entered[e.from] = true, true, entered[e.from] || !d.Directed || e.from == e.to
+	}
+	for _, e := range d.edges {
+		switch dir := e.attributes["dir"]; {
+		case isPoint(e.to) && left[e.to] && d.Directed && !allPoints:
+			return nil, fmt.Errorf("the point %s stands for a choice, so this is an MDP, which is not a Markov chain; if it is a state, give it another shape", e.to)
+		case e.attributes["arrowhead"] == "none" && (d.Directed && dir == "" || dir == "both") || e.attributes["arrowtail"] == "none" && dir == "both":
+			return nil, fmt.Errorf("the edge from %s to %s lacks an arrowhead: give it dir=none if it runs both ways, or dir=forward", e.from, e.to)
 		case e.to == "":
 			return nil, fmt.Errorf("an edge from %s ends at a node with no name", e.from)
 		}
@@ -232,7 +236,7 @@ func (d *dotGraph) drawn(nodes []string) ([]string, error) {
 	faint := func(name string) bool {
 		own := d.nodes[name]
 		label, labelled := own["label"]
-		return name == "" || strings.Contains(own["style"], "invis") || own["shape"] == "point" || labelled && label == "" && isAmong(own["shape"], "none plaintext plain")
+		return name == "" || strings.Contains(own["style"], "invis") || isPoint(name) || labelled && label == "" && isAmong(own["shape"], "none plaintext plain")
 	}
 	allFaint := every(nodes, faint)
 	hidden := func(name string) bool { return !entered[name] && faint(name) && !allFaint }

@@ -23,7 +23,7 @@ func (g *grid) looksLikeEdges() bool {
 		return false
 	}
 	rows := g.rows
-	if width == 3 && len(rows) > 2 && isWord(rows[0].cells[2]) && !recurs(rows[0], rows[1:], 0, 1) { // it may be a header
+	if width == 3 && len(rows) > 2 && (isWord(rows[0].cells[2]) && !recurs(rows[0], rows[1:], 0, 1) || numbersColumns(rows)) { // it may be a header
 		rows, head = rows[1:], head[1:]
 	}
 	from, to, weights := down(rows, 0), down(rows, 1), down(head, 2)
@@ -34,6 +34,11 @@ func (g *grid) looksLikeEdges() bool {
 	shared := overlap(from, to)
 	return shared > 0 && (width == 2 && len(rows) > 2 ||
 		width == 3 && (len(g.rows) > 4 || every(weights, isNumber) || shared > 1 && overlap(weights, slices.Concat(from, to)) == 0))
+}
+
+// numbersColumns recognises pandas' header 0,1,2 over states that are words.
+func numbersColumns(rows []row) bool {
+	return rows[0].cells[0] == "0" && isCounting(rows[0].cells) && !recurs(rows[0], rows[1:], 0, 1) && isWord(rows[1].cell(0)) && isWord(rows[1].cell(1))
 }
 
 func isArrow(cell string) bool { return cell == "->" || cell == "→" }
@@ -65,16 +70,20 @@ func (r *reader) edgeList(g *grid) error {
 	}
 	bothWays := func(edge row) bool { return runsBothWays(header.cell(kind), edge.cell(kind)) }
 	mixed := kind >= 0 && slices.ContainsFunc(rows, func(edge row) bool { return !bothWays(edge) })
-	r.opt.Undirected = r.opt.Undirected || kind >= 0 && !mixed || slices.ContainsFunc(g.comments, func(c row) bool {
-		return c.line < rows[0].line && undirectedComment().MatchString(strings.Join(c.cells, " "))
+	r.opt.Undirected = r.opt.Undirected || kind >= 0 && !mixed || slices.ContainsFunc(g.openingComments(), func(c row) bool {
+		return isAmong(strings.ToLower(c.cell(0)), "undirected sym") // as SNAP and KONECT write
 	})
 	r.file.entries = make([]entry, 0, len(rows))
-	for _, row := range rows {
+	for i, row := range rows {
 		if width := len(header.cells); width > 0 && len(row.cells) > width && !every(row.cells[width:], isBlank) {
 			return r.errorAt(row.place(width), "the row has more cells than the header's %d", width)
 		}
 		if row.cell(c.from) == header.cell(c.from) && slices.Equal(row.cells, header.cells) {
 			return r.errorAt(row.place(0), "the header is repeated: are these two lists?")
+		}
+		if i > 1 && row.line-rows[i-1].line > rows[1].line-rows[0].line && row.cell(c.weight) != "" && len(r.opt.Columns) == 0 &&
+			row.cell(c.from) == rows[0].cell(c.from) && row.cell(c.to) == rows[0].cell(c.to) {
+			return r.errorAt(row.place(0), "the first edge comes again after a break: if these are two lists keep one, or add them up with %v", use("Columns", fmt.Sprint(c.from+1, ",", c.to+1, ",", c.weight+1)))
 		}
 		from, to, err := r.endsAt(row, c.from, c.to)
 		if err != nil {
@@ -93,8 +102,6 @@ func (r *reader) edgeList(g *grid) error {
 	r.file.orderStates()
 	return r.dropMargins()
 }
-
-var undirectedComment = tabular.Regexp(`(?i)^[#%] ?(undirected|sym)\b`) // as SNAP and KONECT write
 
 // directionColumn finds the column that says of each edge whether it is directed, or gives -1.
 func directionColumn(header row, rows []row, c edgeColumns) int {
@@ -136,10 +143,12 @@ func (r *reader) weightColumn(header row, rows []row, c edgeColumns, kind int) (
 		name, cells := names[j], down(rows, j)
 		isIndex := hasWord(name, indexWords) && (tabular.Key(name) != "label" || !every(cells, isNumber)) || name == "" && j == 0
 		switch {
-		case hasWord(name, changingWords) || hasWord(name, unitWords) && len(setOf(cells)) > 1 || !hasWord(name, labelWords) && saysTwoWay(cells):
+		case hasWord(name, changingWords) || hasWord(name, unitWords) && len(setOf(cells)) > 1 || !hasWord(name, labelWords) && qualifies(name, cells):
 			return 0, r.errorAt(header.place(j), "%s may change what the edges mean; to ignore it, use %v", tabular.Quote(name), choice(header.cell(weight)))
 		case weight < 0 && !isIndex && !hasWord(name, labelWords):
 			return 0, r.errorAt(header.place(j), "is %s the weight? If so use %v; for no weights, %v", tabular.Quote(name), choice(name), choice(""))
+		case hasWord(name, "action choice") && hasWord(header.cell(weight), "p pr prob proba probability") && isChoice(rows, edgeColumns{0, c.from, c.to, weight}, j):
+			return 0, r.errorAt(header.place(j), "each %s has a law of its own, so this is an MDP: keep one for each state, or add them up with %v", name, choice(names[weight]))
 		case weight < 0 || hasWord(name, labelWords) || isIndex && distinct(cells):
 		case isWeight(name):
 			return 0, r.errorAt(header.place(j), "which is the weight? Use %v or %v", choice(names[weight]), choice(name))
@@ -158,12 +167,24 @@ func (r *reader) weightColumn(header row, rows []row, c edgeColumns, kind int) (
 	return weight, nil
 }
 
-// saysTwoWay reports whether a column of a few values has one such as two-way or <->.
-func saysTwoWay(cells []string) bool {
+// qualifies reports whether a column of a few values has one such as false, two-way or <->.
+func qualifies(name string, cells []string) bool {
 	values := slices.Collect(maps.Keys(setOf(cells)))
 	return len(values) < 10 && slices.ContainsFunc(values, func(value string) bool {
-		return hasWord(value, twoWayWords) || isLink(value) && !isArrow(value) && !isZeroSign(value)
+		return hasWord(value, twoWayWords) || isLink(value) && !isArrow(value) && !isZeroSign(value) ||
+			isAmong(strings.ToLower(value), "true false yes no") || hasWord(name, "type") && strings.EqualFold(value, "u")
 	})
+}
+
+// isChoice reports whether the edges of the first state's first action are a whole law, and it has more.
+func isChoice(rows []row, c edgeColumns, action int) bool {
+	sums := map[string]float64{}
+	for _, r := range rows {
+		if r.cell(c.from) == rows[0].cell(c.from) {
+			sums[r.cell(action)] += roughSum([]string{r.cell(c.weight)})
+		}
+	}
+	return len(sums) > 1 && isAbout(sums[rows[0].cell(action)], 1)
 }
 
 // findEdges returns the columns, and the rows that are edges.
@@ -198,12 +219,8 @@ func (r *reader) findEdges(g *grid) (c edgeColumns, rows []row, err error) {
 
 // commentedHeader finds a comment such as "# target source weight" above a bare list.
 func (g *grid) commentedHeader() (header row, from, to int) {
-	for _, c := range g.comments {
-		if len(c.cells) == 1 {
-			c.cells = strings.Fields(c.cells[0])
-		}
-		c.cells = slices.DeleteFunc(mapped(c.cells, func(cell string) string { return strings.TrimLeft(cell, "#%/ ") }), isBlank)
-		if from, to, ok := findEnds(c.cells); ok && c.line < g.rows[0].line && len(c.cells) == len(g.rows[0].cells) && len(c.cells) < 4 {
+	for _, c := range g.openingComments() {
+		if from, to, ok := findEnds(c.cells); ok && len(c.cells) == len(g.rows[0].cells) && len(c.cells) < 4 {
 			return c, from, to
 		}
 	}
@@ -261,9 +278,10 @@ func (r *reader) tidyBareEdges(g *grid) error {
 		}
 		rows[i].cells, rows[i].shift = cells, int32(first)
 	}
-	if first := rows[0].cells; len(first) == 2 && isWhole(first[0]) && first[1] == strconv.Itoa(len(rows)-1) && len(rows) > 1 && rows[1].cell(2) != "" {
-		return r.errorAt(rows[0].place(0), "this line may count the states and edges, or be an edge with no weight: "+
-			"delete it, give it a weight, or for a PRISM file use %v", use("Format", "tra"))
+	if first := rows[0].cells; len(rows) > 1 && isWhole(first[0]) && first[len(first)-1] == strconv.Itoa(len(rows)-1) && rows[1].cell(2) != "" &&
+		(len(first) == 2 || len(first) == 3 && first[0] == first[1] && first[0] == strconv.Itoa(len(setOf(down(rows[1:], 0))))) {
+		return r.errorAt(rows[0].place(0), "this line may count the states and edges, or be an edge: "+
+			"delete it, move it down, or for a PRISM file use %v", use("Format", "tra"))
 	}
 	if i := slices.IndexFunc(rows, func(r row) bool { return r.cell(2) != "" && isLink(r.cell(1)) }); i >= 0 && !slices.Contains(down(rows, 0), rows[i].cell(1)) {
 		return r.errorAt(rows[i].place(1), "%s stands between the states: write an edge as a b or a -> b, or choose cells with %v; see also %v",
@@ -288,6 +306,10 @@ func (r *reader) belowHeadings(g *grid, c edgeColumns) ([]row, error) {
 	rows, last, n := g.rows, g.rows[len(g.rows)-1], 0
 	for ; n < min(len(rows)-1, maxTitle) && r.opt.Header != "no"; n++ {
 		first, weight := rows[n], rows[n].cell(c.weight)
+		if r.opt.Header == "" && numbersColumns(rows[n:]) {
+			n++
+			break
+		}
 		if r.opt.Header != "yes" && (!isWord(first.filled()[0]) || isNumber(first.cell(c.to)) && len(first.cells) > 2 || isNumber(weight) ||
 			notFinite().MatchString(weight) || recurs(first, rows[n+1:], c.from, c.to)) {
 			break

@@ -164,12 +164,12 @@ func (r *reader) state(name string) (int, error) {
 func (r *reader) stateAt(name string, at place) (int, error) {
 	known := len(r.file.States)
 	switch i, err := r.state(name); {
-	case i < known || name != "" && !tabular.IsMissing(name):
+	case i < known || name != "" && (!tabular.IsMissing(name) || slices.Contains(r.opt.Missing, "none")):
 		return i, err
 	case name == "":
 		return 0, r.errorAt(at, "the state is missing")
 	}
-	return 0, r.errorAt(at, "%s marks a missing state; if it is a state's name, rename it", name)
+	return 0, r.errorAt(at, "%s marks a missing state, or a total: delete the row or, if it is a state, use %v", name, use("Missing", "none"))
 }
 
 // endsAt gives the states in two columns of a row.

@@ -22,6 +22,9 @@ var otherNames = map[string]string{
 	"mm": "mtx", "matrix-market": "mtx", "prism": "tra", "pexp": "tra", "gv": "dot",
 }
 
+// unread are the extensions of other formats for graphs and models, whose lines could pass for rows.
+const unread = "adjlist sif lgl tgf gdf gr aut puml yaml yml sql arff sta lab srew trew"
+
 // formatOf gives the format that an extension or another name stands for.
 func formatOf(name string) string {
 	if name = strings.ToLower(strings.TrimPrefix(name, ".")); slices.Contains(Formats(), name) {
@@ -51,6 +54,9 @@ var openings = []struct {
 	{"Pajek", "*%", tabular.Regexp(`(?i)\A(%.*\n\s*)*\*(vertices|network)\b`)},
 	{"UCINET's DL", "dD", tabular.Regexp(`(?i)\Adl[\s,]+n\s*=`)},
 	{"Mermaid", "sgf", tabular.Regexp(`\A(stateDiagram|(graph|flowchart) +(TD|TB|LR|RL|BT)\s)`)},
+	{"a sparse matrix as MATLAB or SciPy displays it", "(<ABCPQSans", tabular.Regexp(`\A(.*\n){0,4}( *\(\d+, ?\d+\)\s+[-+\d.e]+(\n|\z)){2}`)},
+	{"R's code", "s", tabular.Regexp(`\Astructure\(`)},
+	{"a table in a drawn frame", "┌s", tabular.Regexp(`\A(shape: .*\n)?[┌╭]`)},
 	{"a MATLAB script", "RPQ", tabular.Regexp(`\A\w+ = sparse\(`)},
 }
 
@@ -81,15 +87,16 @@ func (r *reader) text(data []byte) error {
 	if strings.HasPrefix(strings.TrimSpace(text), "```") { // pasted from Markdown
 		text = fence().ReplaceAllString(text, "")
 	}
-	format := cmp.Or(r.opt.Format, declaredFormat(text), formatOf(filepath.Ext(r.opt.Name)))
+	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(r.opt.Name), "."))
+	format := cmp.Or(r.opt.Format, declaredFormat(text), formatOf(extension))
 	specified := format == "mtx" || format == "tra" || format == "dot"
 	switch {
 	case strings.TrimSpace(text) == "":
 		return errors.New("the file is empty")
 	case format != "" && formatOf(format) == "":
 		return fmt.Errorf("this is %s, which is not read: export a list of edges, a table, Matrix Market, DOT or an explicit .tra file", format)
-	case format == "" && strings.HasSuffix(r.opt.Name, "adjlist"):
-		return errors.New("adjacency lists are not read: export a list of edges")
+	case format == "" && isAmong(extension, unread):
+		return job.Advise("a .%s file is not read: export a list of edges or a table or, if it is one, use %v", extension, use("Format"))
 	case r.opt.Sheet != "":
 		return job.Advise("%v is for xlsx workbooks, and this is text", use("Sheet"))
 	case specified && r.opt.As == Sequence:
@@ -166,10 +173,16 @@ func (r *reader) directives(text string) (err error) {
 	return err
 }
 
+// underHeading is what SQL shells, MATLAB's tables and R's tibbles print below the labels.
+var underHeading = tabular.Regexp(`^((_+|<(chr|dbl|int|fct|ord)>) ?)+$|^--[- ]*$`)
+
 // grid reads cells as sequences, as an edge list, or as a matrix.
 func (r *reader) grid(g *grid, isEdgeList bool) error {
 	r.file.style = g.style
 	r.numbers.pointIsSuspect = g.style == byLine && (g.separator == ';' || r.opt.As == Counts)
+	if i := slices.IndexFunc(g.head(), func(r row) bool { return len(r.cells) < 100 && underHeading().MatchString(strings.Join(r.cells, " ")) }); i > 0 {
+		g.rows = slices.Delete(g.rows, i, i+1)
+	}
 	switch {
 	case len(g.rows) == 0:
 		return errors.New("the file has no entries outside its comments")

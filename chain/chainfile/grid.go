@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
@@ -54,6 +55,20 @@ const maxTitle = 30
 
 // head returns the rows among which a header can be.
 func (g *grid) head() []row { return g.rows[:min(len(g.rows), maxTitle+1)] }
+
+// openingComments returns those above the first row, as words or cells, without their signs.
+func (g *grid) openingComments() (rows []row) {
+	for _, c := range g.comments {
+		if c.line > g.rows[0].line {
+			break
+		} else if len(c.cells) == 1 {
+			c.cells = strings.Fields(c.cells[0])
+		}
+		c.cells = slices.DeleteFunc(mapped(c.cells, func(cell string) string { return strings.TrimLeft(cell, "#%/ ") }), isBlank)
+		rows = append(rows, c)
+	}
+	return rows
+}
 
 var errTooManyCells = job.Limit("the limit for a table is %d states, with any totals: give a large chain as an edge list", maxSide)
 

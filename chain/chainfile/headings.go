@@ -18,10 +18,11 @@ const (
 		"freq frequency value percent percentage proportion share transitionprobability transitionrate"
 	// These mark a column that changes what the weights, or the directions, mean.
 	changingWords = "reverse rev reversible back backward bidirectional oneway direction dir directed undirected " +
-		"multiplicity sign log cum cumulative inverse"
+		"multiplicity sign log cum cumulative inverse scale factor multiplier exposure kr " +
+		"symmetric mutual reciprocal bidir twoway way ways arrows"
 	unitWords   = "unit units per"
 	errorWords  = "se sd std stderr err error var variance ci lower upper min max"
-	twoWayWords = "both two bidirectional undirected reversible mutual symmetric"
+	twoWayWords = "both two twoway bidirectional undirected un non mixed reverse reversible reciprocal mutual symmetric"
 	// These mark a column that tells apart the edges of one chain, and no more.
 	labelWords = "key action reaction comment comments note notes remark"
 	indexWords = "rownames index id unnamed type label name"
@@ -116,7 +117,7 @@ func findEnds(names []string) (from, to int, ok bool) {
 	case from < 0 && to < 0:
 		from = only(func(j int) bool { // Var1 and Var2, with no Var3
 			m := orderedPair().FindStringSubmatch(tabular.Key(names[j]) + " " + tabular.Key(row{cells: names}.cell(j+1)))
-			return m != nil && m[1] == m[3] && (m[2] != m[4] || m[2] == "") && len(tabular.Find(names, m[1]+"3")) == 0
+			return m != nil && m[1] == m[3] && prefixRole(names[j]) == 0 && (m[2] != m[4] || m[2] == "") && len(tabular.Find(names, m[1]+"3")) == 0
 		})
 		to = from + 1
 	}
@@ -186,7 +187,7 @@ func (t *table) rowsAreDestinations(g *grid, titles, remarks []row, sumsCanTell 
 	return ""
 }
 
-var saysTransposed = tabular.Regexp(`(?i)\(by cols\)|\bcol(umn)?s?( ?[:=]| are| is) ?(the )?\W?(origin|from|source|current)|\brows?( ?[:=]| are| is) ?(the )?\W?(destination|target|next|to\b)`)
+var saysTransposed = tabular.Regexp(`(?i)\(by cols\)|\bfrom (the |each )?col(umn)?s?\b|\(i[, ]+j\).*\bfrom (state )?j to\b|\bcol(umn)?s?( ?[:=]| are| is) ?(the )?\W?(origin|from|source|current)|\brows?( ?[:=]| are| is) ?(the )?\W?(destination|target|next|to\b)`)
 
 var prefix = tabular.Regexp(`(?i)^(from|to)[ _.:]+(.+)`)
 

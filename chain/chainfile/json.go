@@ -27,6 +27,9 @@ func (r *reader) json(text string) error {
 	if strings.Count(text, ",") > MaxEdges {
 		return job.Limit("there are more values than the limit of %d for JSON", MaxEdges)
 	}
+	if strings.Contains(text, "}\n{") { // one record a line
+		text = "[" + strings.ReplaceAll(text, "}\n{", "},\n{") + "]"
+	}
 	var raw json.RawMessage
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &raw)); ok {
 		before := text[:max(0, min(int(syntax.Offset), len(text))-1)]
@@ -182,7 +185,7 @@ func (r *reader) jsonRows(n node) ([]row, error) {
 	tables := slices.DeleteFunc(upTo(0, len(n.items)), func(k int) bool {
 		return n.items[k].kind == 0 || !n.items[k].holds('[') && !n.items[k].holds('{') || isAmong(n.keys[k], "nodes schema") || n.keys[k] == "graph" && slices.Contains(n.keys, "nodes")
 	})
-	if len(tables) == 0 {
+	if len(tables) == 0 || len(tables) > 1 && n.holds('{') {
 		return nil, errJSONShape
 	}
 	if len(tables) > 1 {

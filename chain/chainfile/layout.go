@@ -97,8 +97,9 @@ func (r *reader) withBothBorders(header row, body []row, columns []int) *table {
 	var labelled bool
 	switch square := len(t.top) == len(t.side); {
 	case corner == "" && !worded: // the corner may be a zero
-		labelled = tidy && (t.shared == len(t.top) || every(both, isWhole)) &&
-			(len(t.top) > 1 && !isStochastic(slices.Concat([]row{header}, body), columns) || slices.Equal(both, []string{"0", "0"}))
+		labelled = t.shared > 1 && slices.Equal(t.top, t.side) && slices.Index(t.top, "") == t.shared && every(t.top[:t.shared], isWhole) && !t.isHollow() || // totals with no name
+			tidy && (t.shared == len(t.top) || every(both, isWhole)) &&
+				(len(t.top) > 1 && !isStochastic(slices.Concat([]row{header}, body), columns) || slices.Equal(both, []string{"0", "0"}))
 	case repeats && (t.shared > 1 || worded || announced) && (tidy || !t.isHollow()):
 		labelled = tidy || announced || allNumbers(t.rows, t.columns)
 	case len(both) == 2:

@@ -9,7 +9,7 @@ import (
 	"github.com/polycheck/polycheck/internal/tabular"
 )
 
-const totalNames = "total totals sum sums grandtotal rowsum rowsums colsum colsums rowtotal columntotal coltotal subtotal overall " +
+const totalNames = "total totals sum sums grandtotal rowsum rowsums colsum colsums rowtotal columntotal coltotal subtotal overall totalresult " +
 	"summe gesamt gesamtergebnis totaal totale totalgénéral totalgeneral somme suma итого всего 合计 总计 合計 総計"
 
 var totalKeys = setOf(strings.Fields(totalNames))
@@ -53,7 +53,7 @@ func (r *reader) dropMargins() error {
 		named, tolerance := isMargin(name), 1e-9
 		if isTotal(name) {
 			tolerance = 0.025 // the entries may have been rounded
-		} else if !named && (!isLast && i > 0 || r.listed || !f.hasHalf(int32(i))) {
+		} else if !named && (!isLast && i > 0 || r.listed || f.dense && !f.hasHalf(int32(i))) {
 			continue
 		}
 		switch row, column, size := f.margins(int32(i), tolerance); {
@@ -63,15 +63,15 @@ func (r *reader) dropMargins() error {
 			r.note("skipped the totals, %s", name)
 		case isTotal(name) && (row|column)&agrees != 0, isTotal(name) && f.dense && isLast && r.opt.As == Counts:
 			return fmt.Errorf("the entries of %s are not the sums of the others: delete them, or rename the state", name)
-		case row&column == agrees && size > 0:
-			return fmt.Errorf("the row and column of state %s are the totals of the others: delete them or label them Total; if it is a state, list it second", name)
+		case row|column == agrees && size > 0:
+			return fmt.Errorf("the entries of state %s are the totals of the others: delete them or label them Total; if it is a state, list it second", name)
 		}
 	}
 	return nil
 }
 
 // hasHalf reports whether a state takes half of the first row that is not its own, as totals do.
-// It spares most files the full comparison.
+// It spares most tables the full comparison.
 func (f *File) hasHalf(state int32) bool {
 	from, balance, size := int32(-1), 0.0, 0.0
 	for _, e := range f.entries {

@@ -341,10 +341,14 @@ const maxDigits = 2000
 
 var (
 	notFinite = tabular.Regexp(`(?i)^[-+]?(nan|na|n/a|n\.a\.?|<na>|null|none|nil|missing|inf|infinity|∞|true|false|#.*)$`)
-	date      = tabular.Regexp(`(?i)^(\d+-\d\d?-\d+|\d+/\d\d?/\d+|\d\d?\.\d\d?\.\d+|\d\d?[-. ]+` + month + `([- ]\d+)?|` + month + `[- ]\d+)$`)
+	date      = tabular.Regexp(`(?i)^(\d+-\d\d?-\d+( [\d:.]+)?|\d+/\d\d?/\d+|\d\d?\.\d\d?\.\d+|\d\d?[-. ]+` + month + `([- ]\d+)?|` + month + `[- ]\d+)$`)
 )
 
-const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`
+const (
+	month  = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`
+	period = `ms|wk|mo|(sec|second|min|minute|hr|hour|day|week|month|yr|year)s?`
+	digits = `[\d.,]+([eE][-+]?\d+)?`
+)
 
 // short is scanShort but for 1.250 and its like, which depend on the rest of the file.
 func (p *numbers) short(cell string) (w weight, ok bool) {
@@ -376,12 +380,12 @@ var notPolynomials = []struct {
 }{
 	{date, "is a date, which is what a spreadsheet makes of a typed fraction: enter =1/2 rather than 1/2"},
 	{notFinite, "is not a number; if there is no such transition, write 0"},
-	{tabular.Regexp(`(?i)^[\d.,]+([eE][-+]?\d+)? ?/ ?(s|h|d|y|ms|wk|mo|(sec|second|min|minute|hr|hour|day|week|month|yr|year)s?)$`), "may be a number with its unit: keep the number alone, or put a variable in brackets, as in 1/(s)"},
+	{tabular.Regexp(`(?i)^` + digits + `( ?/ ?(s|h|d|y|` + period + `)| (s|h|d|y|` + period + `)\^?-1| (` + period + `|[km]?hz))$`), "may be a number with its unit: keep the number alone, or put a variable in brackets, as in 1/(s)"},
 	{tabular.Regexp(`\pL [\d.]`), "is not a number; a product needs *"}, // about 0.5
-	{tabular.Regexp(`^[-+]?[\d.,]+([eE][-+]?\d+)? ?%? ?[(\[][^\pL]*[)\]]\**$|^[\d.,]+ ?\( ?\pL+ ?[=:]|^[\d.,]+ ?(±|\+/?-)`), "is a number with a remark, such as its error: keep the number alone; a product needs *"},
+	{tabular.Regexp(`^[-+]?` + digits + ` ?%? ?([(\[{](\PL|\d[eE][-+]?\d)*[)\]}]\**([eE][-+]?\d+)?$|\( ?\pL+ ?[=:]|±|\+/?-)`), "is a number with a remark, such as its error: keep the number alone; a product needs *"},
 	{tabular.Regexp(`^\([\d.,]+%?\)$`), "is in brackets, which may mark it as negative or doubtful: remove them"},
 	{tabular.Regexp(`^(\d*\.\d+|[2-9]|\d\d+)%?-[\d.]+%?$|^[\d.,]+ ?[x×] ?10`), "may be a range, or a power of ten: give one number, such as 2e-3"},
-	{tabular.Regexp(`(^|\*)([kK](on|off|[fbr])?|r)([-+]\d+|\([-+]\d+\))($|[*\pL])|\pL_[-+]`), "may be the name of a rate constant: rename it, as in k_r1, or put spaces around the sign"},
+	{tabular.Regexp(`(^|\*)([kK](on|off|[fbr])?|r)([-+]\d+|\([-+]\d+\))($|[*\pL])|\pL_[-+]|^[kKv]\w*-\d+$`), "may be the name of a rate constant: rename it, as in k_r1, or put spaces around the sign"},
 }
 
 func (p *numbers) evaluate(ctx context.Context, cell string) (weight, error) {

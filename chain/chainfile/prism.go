@@ -107,6 +107,9 @@ func (r *reader) transitions(line row, first int) error {
 
 // storm reads transitions that have no size line, so the states are those named.
 func (r *reader) storm(s *scanner) error {
+	if err := (&grid{separator: ' '}).checkSize(s.text); err != nil {
+		return err
+	}
 	for line, ok := s.data(); ok; line, ok = s.data() {
 		if len(line.cells) != 3 || !every(line.cells[:2], tabular.IsDigits) {
 			return r.errorAt(line.place(0), "expected from, to and a weight")

@@ -16,10 +16,6 @@ import (
 // table reads a grid as a square matrix.
 func (r *reader) table(g *grid) error {
 	rows := g.rows
-	if i := slices.IndexFunc(g.head(), func(r row) bool { return every(r.cells, underHeading().MatchString) }); i > 0 {
-		rows = slices.Delete(rows, i, i+1)
-		g.rows = rows
-	}
 	for len(rows) > 1 && r.isRemark(rows[len(rows)-1], rows[len(rows)-2], rows[0]) {
 		rows = rows[:len(rows)-1]
 	}
@@ -60,9 +56,6 @@ func (r *reader) table(g *grid) error {
 	return r.dropMargins()
 }
 
-// underHeading is what MATLAB's tables and R's tibbles print below each label.
-var underHeading = tabular.Regexp(`^(_+|<(chr|dbl|int|fct|ord)>)$`)
-
 // sumsCannotOrient reports whether a transposed table would pass unnoticed.
 func (r *reader) sumsCannotOrient() bool {
 	return (r.opt.As == Counts || r.opt.As == Rates) && !r.opt.Transpose
@@ -93,7 +86,7 @@ func (g *grid) isTitle(rows []row, t *table) bool {
 	switch {
 	case isData(first):
 		return false
-	case g.isProse(first.cells), apart && !square:
+	case g.isProse(first.cells), apart && !square && (len(first.cells) != width || !isData(rows[1])):
 		return true
 	case len(first.cells) == width, square && t.top != nil, isData(rows[1]) && (t.top != nil || len(first.cells) == len(rows[1].cells)):
 		return false
@@ -110,7 +103,11 @@ var sentence = tabular.Regexp(`(?i)(^| )(of|the|for|and|with|per|my|markov|chain
 
 // checkProse refuses the lines around a table if they change its meaning, and notes the rest.
 func (r *reader) checkProse(g *grid, t *table, titles, remarks []row) error {
-	for _, title := range slices.Concat(titles, []row{t.header}) {
+	if len(titles) > 0 && len(t.rows) == 1 && len(t.columns) == 1 && t.shared == 0 {
+		return fmt.Errorf("%s: no table starts here, and only %s is like one%w", g.line(titles[0]), g.line(t.rows[0]), listAdvice)
+	}
+	headers := slices.DeleteFunc(g.openingComments(), func(c row) bool { return overlap(c.cells, t.side) < len(c.cells)-1 })
+	for _, title := range slices.Concat(titles, headers, []row{t.header}) {
 		if len(title.cells) == 2 && scaleLine().MatchString(strings.Join(title.cells, " ")) {
 			return fmt.Errorf("%s scales a display that has lost digits: save the matrix with writematrix", g.line(title))
 		}

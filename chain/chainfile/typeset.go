@@ -41,7 +41,7 @@ func splitTypeset(text string, sample []string) (*grid, error) {
 	}
 	barred := 0
 	for _, line := range sample {
-		if strings.HasPrefix(strings.TrimSpace(line), "|") || strings.Contains(line, " | ") {
+		if strings.HasPrefix(strings.TrimSpace(line), "|") || strings.Contains(line, " | ") || strings.Count(line, "|") > 1 && !strings.ContainsAny(line, " \t,;") {
 			barred++
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -145,8 +146,8 @@ func (r *reader) unmerge(g *grid, merged []excelize.MergeCell) error {
 				fill = append(fill, func() { below.cells[left-1] = value })
 			}
 		}
-		if !isLabel && isNumber(value) && len(g.rows[i].filled()) > 1 {
-			return r.errorAt(g.rows[i].place(left-1), "the number is merged over several cells: give each its own")
+		if !isLabel && (isNumber(value) || r.opt.As == Sequence) && len(g.rows[i].filled()) > 1 {
+			return r.errorAt(g.rows[i].place(left-1), "the value is merged over several cells: give each its own")
 		}
 	}
 	for _, f := range fill {
@@ -193,26 +194,17 @@ func (s sheet) value(raw string, line, column int) (string, error) {
 		return raw, nil //nolint:nilerr // the cell is text
 	}
 	const firstDate, lastDate = 25569, 73050 // 1970 and 2099
-	if firstDate <= x && x <= lastDate && tabular.IsDigits(raw) && s.showsDate(name()) {
+	if firstDate <= x && x <= lastDate && s.showsDate(name()) {
 		day, err := excelize.ExcelDateToTime(x, false)
-		return day.Format("2006-01-02"), err
+		return strings.TrimSuffix(day.Format(time.DateTime), " 00:00:00"), err
 	}
-	// A cell holds a float64, in up to 17 digits; the fewest that give it are the ones typed.
-	if short := strconv.FormatFloat(x, 'f', -1, 64); len(raw) >= 16 && len(short) < len(raw) || strings.ContainsAny(raw, "eE") && x != 0 && len(short) < 400 {
-		if kind, _ := s.kind(raw, name); kind != excelize.CellTypeSharedString && kind != excelize.CellTypeInlineString {
-			return short, nil
-		}
+	// A cell holds a float64, in up to 17 digits; the fewest that give it are the ones typed. More digits are text.
+	mantissa, _, scaled := strings.Cut(strings.ToLower(raw), "e")
+	if short := strconv.FormatFloat(x, 'f', -1, 64); (len(raw) >= 16 && len(short) < len(raw) || scaled && x != 0 && len(short) < 400) &&
+		len(strings.TrimLeft(strings.ReplaceAll(mantissa, ".", ""), "-0")) <= 17 {
+		return short, nil
 	}
 	return raw, nil
-}
-
-// kind looks up a cell's type only if it has more digits than a stored number can.
-func (s sheet) kind(raw string, name func() string) (excelize.CellType, error) {
-	mantissa, _, _ := strings.Cut(strings.ToLower(raw), "e")
-	if len(strings.TrimLeft(strings.ReplaceAll(mantissa, ".", ""), "-0")) <= 17 {
-		return excelize.CellTypeNumber, nil
-	}
-	return s.book.GetCellType(s.name, name())
 }
 
 var dateFormat = tabular.Regexp(`(?i)^[^"]*(d.*m|m.*d|m.*yy|yy.*m)`)

@@ -66,6 +66,8 @@ func TestWorkbooks(t *testing.T) {
 			return book.SetCellFormula("Sheet1", "D5", "1-C5-E5")
 		}), asCounts, "!cell D5…no saved value"},
 		{"merged entries", workbook(t, func(book *excelize.File) error { return book.MergeCell("Sheet1", "C5", "D5") }), asCounts, "!cell C5…merged"},
+		{"a day and its hour", set("D4", time.Date(2024, 1, 4, 9, 30, 0, 0, time.UTC)), asCounts, "!2024-01-04 09:30:00…date"},
+		{"a merged state", workbook(t, func(book *excelize.File) error { return book.MergeCell("Sheet1", "C3", "D3") }), asSequence, "!cell C3…merged"},
 		{"merged title", workbook(t, func(book *excelize.File) error { return book.MergeCell("Sheet1", "A1", "E2") }), none, named},
 		{"cut off", plain[:len(plain)/2], none, "!cut off"},
 		{"sheet of text", bare, options{Sheet: "P"}, "!--sheet"},

@@ -56,7 +56,7 @@ func Count(ctx context.Context, source io.Reader, opt Options, limit int) (*Coun
 		steps = append(steps, Step{int(ends >> 32), int(uint32(ends)), n})
 	}
 	slices.SortFunc(steps, func(a, b Step) int { return cmp.Or(a.From-b.From, a.To-b.To) })
-	if err := c.check(); err != nil {
+	if err := c.check(steps); err != nil {
 		return nil, err
 	}
 	counted := fmt.Sprintf("counted %s in %s", words.Count(c.total, "transition", "transitions"), words.Count(c.sequences, "sequence", "sequences"))
@@ -119,7 +119,7 @@ func (c *counter) loneColumn() int {
 }
 
 // check raises the doubts that only the whole text can.
-func (c *counter) check() error {
+func (c *counter) check(steps []Step) error {
 	if j := c.loneColumn(); j >= 0 && !c.trusted {
 		return nameThem(max(c.skip, 1), "%s has no state in common with the others, so it may hold something else", c.describe(j))
 	}
@@ -129,13 +129,14 @@ func (c *counter) check() error {
 		}
 	}
 	for state, name := range c.states.list {
-		at := fmt.Sprintf("line %d, column %d", c.seen[state].line, c.seen[state].column+1)
+		at := c.seen[state]
 		switch {
 		case !slices.Contains(c.opt.Missing, "none") && c.mayBeMissing(name):
 			marks := slices.Concat(c.opt.Missing, slices.DeleteFunc(slices.Clone(c.states.list), func(name string) bool { return !c.mayBeMissing(name) }))
 			return job.Advise("%s: %w: %s may mark a missing value: use %v if it does, or %v if it is a state",
-				at, ErrAmbiguous, tabular.Quote(name), job.Option{Name: "Missing", Value: strings.Join(marks, ",")},
-				job.Option{Name: "Missing", Value: strings.Join(append(slices.Clone(c.opt.Missing), "none"), ",")})
+				at, ErrAmbiguous, tabular.Quote(name), job.Option{Name: "Missing", Value: strings.Join(marks, ",")}, c.noOtherMarks(name))
+		case c.across && strings.Contains(name+" ", ": ") && c.seen[state].column == 0 && !slices.ContainsFunc(steps, func(s Step) bool { return s.To == state }):
+			return fmt.Errorf("%s: %w: %s starts with what may be the name of the sequence: delete that", at, ErrAmbiguous, tabular.Quote(name))
 		case c.opt.Header == "" && !isTime(name) && slices.Contains(c.headings, name):
 			return job.Advise("%s: %w: %s is a state here and a heading above: use %v or %v",
 				at, ErrAmbiguous, tabular.Quote(name), job.Option{Name: "Header", Value: "yes"}, job.Option{Name: "Header", Value: "no"})
@@ -149,7 +150,7 @@ func (c *counter) check() error {
 	return nil
 }
 
-var missingCode = tabular.Regexp(`^(-1|-9+|99+|(?i:missing|unknown|censored|na|n\.a\.|nat|nil|\\N)|\.[a-z])$`)
+var missingCode = tabular.Regexp(`^(-1|-9+|99+|(?i:[(<\[]?(missing( \w+)?|unk|unknown|undefined|censored|na|nan|null|n\.[ad]\.|nat|nil|no[ _]?data|not[ _](recorded|available|observed))[)>\]]?|\\N)|\.[a-z])$`)
 
 // mayBeMissing knows the marks of TraMineR, SAS, Stata, SPSS, deeptime and others,
 // where they stand out from the other states. Any stray punctuation is among them.

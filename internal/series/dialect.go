@@ -28,7 +28,7 @@ var (
 	arrow         = tabular.Regexp(`[^\s,;"]\s*(--?|=)>|[^\s,;"<]>[^\s=]|[^\s,;] +> |→`)
 	signedState   = tabular.Regexp(`[\s,;"][#%][\pL\d]+("|,|;|\s|$)`)
 	overflow      = tabular.Regexp(`^##+[,;\t]`)
-	rule          = tabular.Regexp(`^\|[-:| ]*--[-:| ]*$|^\[\[\d+\]\]$|^Levels: |^(Name: .*)?dtype: \w+$`)
+	rule          = tabular.Regexp(`^\|[-:| ]*--[-:| ]*$|^[-+ ]*-----[-+ ]*$|^\(\d+ rows?\)$|^\[\[\d+\]\]$|^Levels: |^(Name: .*)?dtype: \w+$`)
 )
 
 // enoughOfLine is the bytes that show what kind of line it is.

@@ -79,7 +79,7 @@ func (t *top) foreign(row topRow) []string {
 		repeats = len(slices.DeleteFunc(slices.Clone(t.rows), func(r topRow) bool { return r.written != row.written }))
 	}
 	return slices.DeleteFunc(row.filled(), func(cell string) bool {
-		return isMissing(cell) || t.isState(cell) || t.opt.States == nil && t.uses[cell] > repeats
+		return t.isMissing(cell) || t.isState(cell) || t.opt.States == nil && t.uses[cell] > repeats
 	})
 }
 
@@ -157,7 +157,7 @@ func (t *top) takeHeader() error {
 func (t *top) isTitle(row, next topRow) bool {
 	filled := row.filled()
 	// One heading, over the row numbers of R or pandas and a column of states.
-	indexed := len(next.cells) == 2 && (next.cells[0] == "0" || next.cells[0] == "1") && (row.cells[0] == "" || len(row.cells) == 1 && t.separator == ' ')
+	indexed := len(next.cells) == 2 && slices.Contains([]string{"0", "1", "[1,]"}, next.cells[0]) && (row.cells[0] == "" || len(row.cells) == 1 && t.separator == ' ')
 	if indexed || !t.isLabel(row) && len(t.foreign(row)) < len(filled) {
 		return false
 	}
@@ -166,6 +166,11 @@ func (t *top) isTitle(row, next topRow) bool {
 	return len(filled) == 1 && len(next.filled()) > 1 ||
 		t.isLabel(next) && distinct(next.filled()) && (isNamed(next) && (!isNamed(row) || len(filled) < len(next.filled())) || isProse && (len(filled) > 1 || strings.Contains(filled[0], " "))) ||
 		isProse && next.breaks > row.breaks && (t.separator != ' ' || len(filled) != len(next.cells) || len(filled) == 1)
+}
+
+// areLikeCodes reports whether two cells are as alike as A and B, or s0 and s1.
+func areLikeCodes(a, b string) bool {
+	return len(a) == len(b) && len(a) < 3 && (a == strings.ToUpper(a)) == (b == strings.ToUpper(b))
 }
 
 // isHeader reports whether the first row is a header, or else whether it may be one.
@@ -189,10 +194,12 @@ func (t *top) isHeader(row topRow) (is, doubt bool) {
 		// A lone word may as well be a state that is never entered again.
 		const recurring = 10
 		is = len(next.cells) > 1 || isTime(next.cells[0]) || len(tabular.Find(filled, "x v1 value values sequence")) > 0 ||
-			len(t.rows) > 2*recurring && len(t.uses)*2 < len(t.rows) && len(filled[0]) > 3 && !t.isLabel(next)
-		return is, !is && len(filled[0]) > 3 && joiner(t.column(0)) == 0
+			len(t.rows) > 2*recurring && len(t.uses)*2 < len(t.rows) && !areLikeCodes(filled[0], next.cells[0]) && !t.isLabel(next)
+		return is, !is && (len(filled[0]) > 3 || !t.isLabel(next) && len(t.rows) > recurring/2) && joiner(t.column(0)) == 0
 	case t.isLabel(row):
-		return len(t.rows) > 3 || row.cells[0] == "" || t.opt.Sequences != "" || t.opt.Columns != nil || len(next.cells) > len(row.cells) && isTime(next.cells[0]), false
+		is = len(t.rows) > 3 || row.cells[0] == "" || t.opt.Sequences != "" || t.opt.Columns != nil || len(next.cells) > len(row.cells) && isTime(next.cells[0]) ||
+			every(filled, periodHeading().MatchString)
+		return is, !is && len(t.rows) > 2 && !t.isLabel(next)
 	case len(filled) > 1 && len(next.cells) == len(row.cells) && riseEvenly(filled):
 		is = len(foreign) > 1
 		return is, !is && (len(foreign) > 0 && len(filled) > 2 || numbered && (known || len(filled) > 3 || len(filled) == 3 && t.separator != ' ' || filled[0] == "0"))

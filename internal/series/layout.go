@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
@@ -25,13 +26,20 @@ type layout struct {
 	bare    bool // id, time and state were told by their looks
 }
 
+const (
+	numberedTime   = `^(?:.*[ _.])?(?:t|time|step|tick|wave|year|yr|quarter|month|week|wk|day|hour|period|visit|round|age)[ _.=]?(\d+)$|^\pL*[ _.]?((?:19|20)\d\d)$`
+	monthOrQuarter = `^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?(?:[ _.-]?\d+)?$|^(?:19|20)\d\d[ -]?Q[1-4]$`
+)
+
 var (
-	timeName    = tabular.Regexp(`(?i)(^|[^\pL])(time|date|datetime|timestamp|step|tick|elapsed|seconds?|secs?|ms|minutes?|hours?|frame|epoch|iter|generation|t ?[(\[_]\pL+)([^\pL\d]\D*)?$`)
+	timeName    = tabular.Regexp(`(?i)(^|[^\pL])(time|date|datetime|timestamp|ts|utc|zeit|(created|updated|recorded)_at|step|tick|elapsed|millis|seconds?|secs?|ms|minutes?|hours?|frame|epoch|iter|generation|t ?[(\[_]\pL+)([^\pL\d]\D*)?$`)
 	copyHeading = tabular.Regexp(`(?i)^(copy|chain|run|path|walk|walker|trajectory|traj|sequence|seq|sim|rep|replicate)[ _.]?\d+$`)
-	timeHeading = tabular.Regexp(`(?i)^(?:.*[ _.])?(?:t|time|step|tick|wave|year|yr|quarter|month|week|day|hour|period|visit|round|age)[ _.=]?(\d+)$|^\pL*[ _.]?((?:19|20)\d\d)$|` +
-		`^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?(?:[ _.-]?\d+)?$|^(?:19|20)\d\d[ -]?Q[1-4]$`)
+	timeHeading = tabular.Regexp(`(?i)` + numberedTime + `|` + monthOrQuarter)
+	// These too head times, but could as well be states.
+	periodHeading = tabular.Regexp(`(?i)` + numberedTime + `|` + monthOrQuarter + `|^(?:q|min|cycle)[ _.]?(\d+)$|^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?$|` +
+		`^\d+ ?(?:s|m|min|h|d|w|wk|mo|y|yr|(?:hour|day|week|month|year)s?)$|^\d\d?[./]\d\d?[./]\d+$|^(?:baseline|pre|post|follow.?up)$`)
 	rowNumbers = tabular.Regexp(`(?i)^(|#|index|idx|n|no\.?|row|row\.?names|unnamed: 0|X|\.\.\.1)$`)
-	idName     = tabular.Regexp(`^(?i:[psu]id|.*[ _.]id|id[ _.].*|patient|person|participant|respondent|case|firm|name)$|[a-z]I[Dd]$`)
+	idName     = tabular.Regexp(`^(?i:[psu]id|.*[ _.]id|id[ _.].*|subj|patient|person|participant|respondent|case|firm|name)$|[a-z]I[Dd]$`)
 	rowName    = tabular.Regexp(`^\pL+[ _]?\d+$|:$`)
 )
 
@@ -144,7 +152,7 @@ func (t *top) chooseColumns() error {
 func (t *top) labelsRows(j int) bool {
 	cells := t.column(j)
 	recurring := count(cells, func(cell string) bool {
-		return isMissing(cell) || t.isState(cell) || t.opt.States == nil && t.uses[cell] > 1
+		return t.isMissing(cell) || t.isState(cell) || t.opt.States == nil && t.uses[cell] > 1
 	})
 	if t.width < 2 || !distinct(cells) || t.opt.States != nil && recurring == 0 {
 		return t.width > 1 && distinct(cells)
@@ -163,10 +171,12 @@ func (t *top) assignColumns() error {
 		case j == id || j == time || j == state:
 		case heading == "" && !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }):
 			t.empty = append(t.empty, j)
-		case t.opt.States != nil && t.width > 1 && every(cells, isMissing):
+		case t.opt.States != nil && t.width > 1 && every(cells, t.isMissing):
 			t.note("skipped %s which begins with no states", t.describe(j))
-		case time < 0 && t.width > 1 && heading != "" && timeName().MatchString(heading) && isTime(cells[0]) && len(tabular.Find(header.cells, "year month")) < 2:
+		case time < 0 && t.width > 1 && heading != "" && timeName().MatchString(heading) && (isTime(cells[0]) || strings.ContainsAny(cells[0], "/:")) && len(tabular.Find(header.cells, "year month")) < 2:
 			time = j
+		case id < 0 && state < 0 && t.opt.States != nil && partName().MatchString(heading):
+			id = j
 		case j == 0 && header.cells != nil && t.width > 1 && rowNumbers().MatchString(heading) && (heading == "" || len(heading) > 1 || t.labelsRows(0)),
 			(j == 0 || header.cells != nil && riseEvenly(cells)) && t.labelsRows(j),
 			j == 0 && idName().MatchString(heading) && t.width > 2 && distinct(cells):

@@ -14,7 +14,7 @@ const assignment = `([\w.]+\s*(:?=|<-)\s*)?`
 var (
 	literalStart = tabular.Regexp(`^` + assignment + `(c\(|([\w.]+\()?[\[{])`)
 	// R's indices, and intervals such as [0,5).
-	notLiteral = tabular.Regexp(`^\[(,\d+|\d+,?)\]\s+\S|^\[[^\[\]()'"]*\)`)
+	notLiteral = tabular.Regexp(`^\[,\d+\]|^\[\d+,?\]\s+\S|^\[[^\[\]()'"]*\)`)
 	aroundList = tabular.Regexp(`^[\s,;]*` + assignment + `(c|[\w.]+\()?[\s,]*((dtype|shape)=[^=]*)*[\s,;)]*(#.*)?$`)
 )
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 )
 
@@ -65,9 +66,21 @@ func (n *names) spell(cell []byte, number int) {
 	}
 }
 
-// isMissing reports whether a cell holds no value, for certain.
-func isMissing(cell string) bool {
+// isMissing reports whether a cell holds no value, whatever the marks that were given.
+func (r *Reader) isMissing(cell string) bool {
+	if isWordForMissing(cell) {
+		return !slices.Contains(r.opt.Missing, "none") || slices.Contains(r.opt.Missing, cell)
+	}
 	return cell == "" || tabular.IsMissing(cell) || len(cell) > 1 && strings.Trim(cell, "#") == ""
+}
+
+// isWordForMissing tells NA, which could be a state, from #N/A.
+func isWordForMissing(cell string) bool { return tabular.IsMissing(cell) && cell[0] != '#' }
+
+// noOtherMarks is the option that makes a name a state, and keeps the other marks so far.
+func (r *Reader) noOtherMarks(name string) job.Option {
+	marks := slices.DeleteFunc(slices.Concat(r.opt.Missing, r.marks, []string{"none"}), func(mark string) bool { return mark == name })
+	return job.Option{Name: "Missing", Value: strings.Join(marks, ",")}
 }
 
 // isNested reports whether some name begins with another.

@@ -39,6 +39,8 @@ type track struct {
 
 type place struct{ line, column int }
 
+func (p place) String() string { return fmt.Sprintf("line %d, column %d", p.line, p.column+1) }
+
 // A tally counts breaks of one kind.
 type tally struct{ n, firstLine int }
 
@@ -195,8 +197,11 @@ func (r *Reader) link() error {
 		case state == Absent:
 			r.holes[first+c] = place{row.Line, r.columns[c]}
 		case resumes && !r.opt.CutAtMissing:
-			return job.Advise("line %d, column %d: %w within a sequence: %v cuts it there, which is sound unless states go missing because of what they are",
-				hole.line, hole.column+1, ErrMissing, job.Option{Name: "CutAtMissing"})
+			err := job.Advise("%v: %w within a sequence: %v cuts it there, which is sound unless states go missing because of what they are", hole, ErrMissing, job.Option{Name: "CutAtMissing"})
+			if len(r.marks) == 1 && r.opt.States == nil {
+				return job.Advise("%w; if %s is a state, use %v", err, r.marks[0], r.noOtherMarks(r.marks[0]))
+			}
+			return err
 		case resumes:
 			r.cuts.add(hole.line)
 		}

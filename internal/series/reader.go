@@ -37,7 +37,7 @@ type Options struct {
 	Columns      []string // STATE, or ID,TIME,STATE,…: headings, or numbers from 1
 	Sequences    string   // "rows" or "columns"
 	Header       string   // "yes" or "no"
-	Missing      []string // more marks of a missing value; "none" says that there are no others
+	Missing      []string // more marks of a missing value; "none" says that there are no others, not even NA
 	CutAtMissing bool
 	Encoding     string
 	Separator    byte // if the text was made from cells
@@ -68,11 +68,12 @@ type Reader struct {
 	states, ids names
 	clock       clock
 	headings    []string
-	repeated    string // the header as written, if that cannot be a row
-	skip        int    // the last line above the rows
-	nested      bool   // a state cut short may be another
-	next        int    // the column, along a line
-	lastHeader  int    // the part that a repeated header began
+	repeated    string   // the header as written, if that cannot be a row
+	skip        int      // the last line above the rows
+	nested      bool     // a state cut short may be another
+	next        int      // the column, along a line
+	lastHeader  int      // the part that a repeated header began
+	marks       []string // such as NA, that have been taken for missing values
 	row         Row
 	notes       []string
 }
@@ -267,7 +268,7 @@ func (r *Reader) readDown() (err error) {
 	if r.id >= 0 {
 		if row.ID, ok = r.ids.find(r.cell(r.id)); !ok {
 			name := tabular.StateName(r.text(r.id))
-			if isMissing(name) && name != "NA" { // which may be Namibia
+			if r.isMissing(name) && name != "NA" { // which may be Namibia
 				return fmt.Errorf("line %d, column %d: %w: the id is missing", r.line, r.id+1, ErrMalformed)
 			} else if len(r.ids.list) == 10*MaxNames {
 				return job.Limit("there are more ids than the limit of %d", 10*MaxNames)
@@ -343,8 +344,10 @@ func (r *Reader) newState(j int) (int, error) {
 	state, ok := r.states.index[name]
 	switch {
 	case ok:
-	case isMissing(name):
-		state = Absent
+	case r.isMissing(name):
+		if state = Absent; isWordForMissing(name) && !slices.Contains(r.marks, name) {
+			r.marks = append(r.marks, name)
+		}
 	case r.opt.States != nil:
 		return 0, job.Advise("line %d, column %d: %w %s: %v gives %s", r.line, r.before+j+1, ErrUnknownState, tabular.Quote(name), job.Option{Name: "States"}, words.List(r.states.list))
 	case len(r.states.list) == MaxNames:

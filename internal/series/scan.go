@@ -105,7 +105,7 @@ func (s *scanner) skip() bool {
 	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t' || text[0] == '\r' || text[0] == s.separator) {
 		text = text[1:]
 	}
-	if !whole || len(text) > 0 && (strings.IndexByte("#%/`-:[LNds\"", text[0]) < 0 || !s.mayBeComment(line, text)) {
+	if !whole || len(text) > 0 && (strings.IndexByte("#%/`-:[(LNds\"", text[0]) < 0 || !s.mayBeComment(line, text)) {
 		return false
 	}
 	if s.line > 0 && len(text) > 1 && (text[0] == '#' || text[0] == '%') && (text[1]|' ')-'a' < 26 && len(s.tight) < 100 {
@@ -119,10 +119,6 @@ func (s *scanner) mayBeComment(line, text []byte) bool {
 	switch text[0] {
 	case '"', 's':
 		if s.nextLine > 1 {
-			return false
-		}
-	case '-', ':':
-		if s.separator != '|' {
 			return false
 		}
 	case 'L', 'N', 'd':

@@ -18,7 +18,7 @@ func (t *top) findWay(id, time int, labels []int) error {
 		headings = append(headings, t.header.cell(j))
 	}
 	numbered := tabular.IsCounting(headings)
-	times := headed && (count(headings, timeHeading().MatchString) > 1 && (time < 0 || !every(headings, isTime)) || every(headings, isTime) && !numbered && time < 0)
+	times := count(headings, periodHeading().MatchString) > 1 && (time < 0 || !every(headings, isTime)) || count(headings, isTime) > 1 && !numbered && time < 0
 	t.trusted = headed && every(headings, copyHeading().MatchString)
 	even := 0
 	for _, row := range t.rows {
@@ -68,13 +68,18 @@ func (t *top) findWay(id, time int, labels []int) error {
 }
 
 // isWrapped reports whether every line but the last ends in a comma that is no padding, or is
-// full, as R's write leaves them.
+// full, as R's write and cat leave them.
 func (t *top) isWrapped() bool {
 	last := t.rows[len(t.rows)-1]
-	const full = 5
-	width := len(t.rows[0].cells)
-	if t.separator == ' ' && len(t.rows) > 2 && width >= full && len(last.cells) < width {
-		return !slices.ContainsFunc(t.rows[:len(t.rows)-1], func(row topRow) bool { return len(row.cells) != width })
+	const full, wide = 5, 50 // cells, and bytes
+	if t.separator == ' ' && len(t.rows) > 2 && len(last.cells) < len(t.rows[0].cells) {
+		longest := len(slices.MaxFunc(t.rows, func(a, b topRow) int { return len(a.written) - len(b.written) }).written)
+		alike, filled := len(t.rows[0].cells) >= full, longest >= wide
+		for i, next := range t.rows[1:] {
+			alike = alike && len(t.rows[i].cells) == len(t.rows[0].cells)
+			filled = filled && len(t.rows[i].written)+len(next.cells[0]) >= longest
+		}
+		return alike || filled
 	}
 	return len(t.rows) > 1 && len(last.cells) < len(t.rows[0].cells) && last.cells[len(last.cells)-1] != "" &&
 		!slices.ContainsFunc(t.rows[:len(t.rows)-1], func(row topRow) bool { return !strings.HasSuffix(row.written, ",") })
@@ -97,8 +102,8 @@ func (t *top) keepFamily(areTimes bool) error {
 			if families[m[1]] = append(families[m[1]], j); len(families[m[1]]) > len(families[stem]) {
 				stem = m[1]
 			}
-		} else if m := timeHeading().FindStringSubmatch(heading); areTimes && m != nil {
-			times, families[""] = append(times, m[1]+m[2]), append(families[""], j)
+		} else if m := periodHeading().FindStringSubmatch(heading); areTimes && m != nil {
+			times, families[""] = append(times, m[1]+m[2]+m[3]), append(families[""], j)
 		} else if areTimes && isTime(heading) {
 			times, families[""] = append(times, heading), append(families[""], j)
 		}
@@ -120,7 +125,7 @@ func (t *top) keepFamily(areTimes bool) error {
 	states := setOf(t.opt.States)
 	for _, j := range kept {
 		for _, cell := range t.column(j) {
-			states[cell] = !isMissing(cell)
+			states[cell] = !t.isMissing(cell)
 		}
 	}
 	for _, j := range t.columns {

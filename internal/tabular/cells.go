@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,8 +55,11 @@ func Column(header []string, name string) int {
 	return slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(cell, name) })
 }
 
-// CheckText refuses what UTF-16 with no byte-order mark decodes to.
+// CheckText refuses an archive, and what UTF-16 with no byte-order mark decodes to.
 func CheckText(text []byte) error {
+	if bytes.HasPrefix(text, []byte("PK\x03\x04")) || bytes.HasPrefix(text, []byte("\x1f\x8b")) {
+		return errors.New("this is a workbook, or is compressed: save it as CSV")
+	}
 	if bytes.Count(text, []byte{0}) > len(text)/4 {
 		return job.Advise("the file is full of NUL bytes: if it is text, name its encoding, as in %v", job.Option{Name: "Encoding", Value: "utf-16le"})
 	}

@@ -203,6 +203,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"id,t,state\nx,0,a\nx,1,a\ny,1,a\n", trajlog.ErrUneven, `"y" is missing`},
 		{"id,when,state\nx,0,a\n", trajlog.ErrAmbiguous, "Options.Columns"},
 		{"id,state\nx,a\nx,b\n", trajlog.ErrAmbiguous, "Options.Columns"},
+		{"0h,1h,2h\na,a,b\nb,b,a\n", trajlog.ErrAmbiguous, "along the rows"},
+		{"session,x,y\n1,a,b\n1,b,a\n", trajlog.ErrAmbiguous, `"session", tells`},
 		{"t1,t2,t3\na,a,b\nb,b,a\n", trajlog.ErrAmbiguous, "along the rows"},
 		{"2001,2002\na,a\nb,b\n", trajlog.ErrAmbiguous, "along the rows"},
 		{"Jan,Feb\na,a\nb,b\n", trajlog.ErrAmbiguous, "along the rows"},

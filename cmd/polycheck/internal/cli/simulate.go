@@ -47,7 +47,7 @@ row. watch and --as sequence read the log.`,
 			note(cmd, "the rates were uniformised, which keeps the stationary law; a row is one step of that chain")
 		}
 		if k := slices.IndexFunc(c.States(), tabular.IsMissing); k >= 0 {
-			note(cmd, fmt.Sprintf("--as sequence takes %s for a missing state: rename it to read this log that way", c.States()[k]))
+			note(cmd, fmt.Sprintf("--as sequence takes %s for a missing state, unless given --missing none", c.States()[k]))
 		}
 		// On a terminal the rows show progress, and in a pipe the next command does.
 		if out, err := os.Stdout.Stat(); err == nil && out.Mode().IsRegular() {
