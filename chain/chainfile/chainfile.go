@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/polycheck/polycheck/internal/job"
+	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 	"github.com/polycheck/polycheck/poly"
 )
@@ -55,7 +56,7 @@ type Options struct {
 	Set        map[string]poly.Poly // values for some or all of the variables
 
 	// Quotients admits entries such as a/(a + b) that Set leaves with a variable below.
-	// Take those from Reading.Entries and File.ClearedGraph, as Row, Edges and Graph
+	// Take those from Reading.Entries and File.ClearedGraph, as Edges and Graph
 	// have only numerators.
 	Quotients bool
 }
@@ -126,22 +127,11 @@ func (r *reader) finish() error {
 // check validates the options, and spells the format in the one way.
 func (o *Options) check() error {
 	o.Format = cmp.Or(formatOf(o.Format), o.Format)
-	for _, choice := range []struct {
-		name, value string
-		allowed     []string
-	}{
-		{"Format", o.Format, Formats()},
-		{"As", o.As, Kinds()},
-		{"Decimal", o.Decimal, []string{"point", "comma"}},
-		{"Spellings", o.Spellings, []string{"merge", "keep"}},
-		{"Header", o.Header, []string{"yes", "no"}},
-		{"Sequences", o.Sequences, []string{"rows", "columns"}},
-	} {
-		if choice.value != "" && !slices.Contains(choice.allowed, choice.value) {
-			return job.Advise("%v must be one of %s, not %q", use(choice.name), strings.Join(choice.allowed, ", "), choice.value)
-		}
-	}
+	err := cmp.Or(tabular.Choice("Format", o.Format, Formats()...), tabular.Choice("As", o.As, Kinds()...),
+		tabular.Choice("Decimal", o.Decimal, "point", "comma"), tabular.Choice("Spellings", o.Spellings, "merge", "keep"), tabular.Choice("Header", o.Header, "yes", "no"))
 	switch {
+	case err != nil:
+		return err
 	case len(o.Columns) > 3 && o.As != Sequence:
 		return job.Advise("%v takes at most three columns, not %d", use("Columns"), len(o.Columns))
 	case o.Sequences != "" && o.As != Sequence:

@@ -1,6 +1,7 @@
 package chainfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"html"
@@ -40,7 +41,6 @@ type dotGraph struct {
 	edges []dotEdge
 	seen  map[[3]string]int // the edge with these ends and this key
 	nodes map[string]attributes
-	style attributes // that a new node takes
 }
 
 type dotEdge struct {
@@ -51,8 +51,23 @@ type dotEdge struct {
 // A scope is a graph or a subgraph. One that has a name can be opened again.
 type scope struct {
 	nodes    []string
-	defaults []*ast.Attr // for edges, over those of the scopes around it
+	defaults map[ast.Kind]attributes // over those of the scopes around it
+	around   *scope
 	named    map[string]*scope
+}
+
+func newScope(around *scope) *scope {
+	return &scope{defaults: map[ast.Kind]attributes{}, around: around, named: map[string]*scope{}}
+}
+
+// inherited gives the attributes that a new node or edge takes.
+func (s *scope) inherited(kind ast.Kind) attributes {
+	if s == nil {
+		return attributes{}
+	}
+	all := s.around.inherited(kind)
+	maps.Copy(all, s.defaults[kind])
+	return all
 }
 
 func (r *reader) dot(text string) error {
@@ -77,8 +92,8 @@ func (r *reader) dot(text string) error {
 	if len(parsed.Graphs) != 1 {
 		return fmt.Errorf("the file has %d graphs, and must have one", len(parsed.Graphs))
 	}
-	d, whole := &dotGraph{reader: r, Graph: parsed.Graphs[0], seen: map[[3]string]int{}, nodes: map[string]attributes{}}, &scope{}
-	if err := d.statements(d.Stmts, whole, nil); err != nil {
+	d, whole := &dotGraph{reader: r, Graph: parsed.Graphs[0], seen: map[[3]string]int{}, nodes: map[string]attributes{}}, newScope(nil)
+	if err := d.statements(d.Stmts, whole); err != nil {
 		return err
 	}
 	return d.finish(whole.nodes)
@@ -110,58 +125,37 @@ func unquote(id string) string {
 	return tabular.Clean(id)
 }
 
-func (d *dotGraph) statements(statements []ast.Stmt, s *scope, inherited attributes) (err error) {
-	for _, statement := range statements {
-		switch defaults := inherited.with(s.defaults); statement := statement.(type) {
+func (d *dotGraph) statements(statements []ast.Stmt, s *scope) (err error) {
+	for k := 0; k < len(statements) && err == nil; k++ {
+		switch statement := statements[k].(type) {
 		case *ast.AttrStmt:
-			if statement.Kind == ast.EdgeKind {
-				s.defaults = slices.DeleteFunc(s.defaults, func(old *ast.Attr) bool {
-					return slices.ContainsFunc(statement.Attrs, func(a *ast.Attr) bool { return a.Key == old.Key })
-				})
-				s.defaults = append(s.defaults, statement.Attrs...)
-			} else if statement.Kind == ast.NodeKind {
-				d.style = d.style.with(statement.Attrs)
-			}
+			s.defaults[statement.Kind] = s.defaults[statement.Kind].with(statement.Attrs)
 		case *ast.NodeStmt:
-			name := d.node(statement.Node)
-			s.nodes, d.nodes[name] = append(s.nodes, name), d.nodes[name].with(statement.Attrs)
+			_, err = d.vertex(statement.Node, s)
+			d.nodes[unquote(statement.Node.ID)] = d.nodes[unquote(statement.Node.ID)].with(statement.Attrs)
 		case *ast.Subgraph:
-			_, err = d.vertex(statement, s, defaults)
+			_, err = d.vertex(statement, s)
 		case *ast.EdgeStmt:
-			err = d.path(statement, s, defaults)
-		}
-		if err != nil {
-			return err
+			err = d.path(statement, s)
 		}
 	}
-	return d.ctx.Err()
-}
-
-// node gives a node's name and, at its first mention, the defaults.
-func (d *dotGraph) node(n *ast.Node) string {
-	name := unquote(n.ID)
-	if _, known := d.nodes[name]; !known {
-		d.nodes[name] = d.style
-	}
-	return name
+	return cmp.Or(err, d.ctx.Err())
 }
 
 // vertex reads a node or a subgraph within a scope, and returns its nodes.
-func (d *dotGraph) vertex(v ast.Vertex, s *scope, defaults attributes) (nodes []string, err error) {
+func (d *dotGraph) vertex(v ast.Vertex, s *scope) (nodes []string, err error) {
 	switch v := v.(type) {
 	case *ast.Node:
-		nodes = []string{d.node(v)}
-	case *ast.Subgraph:
-		if s.named == nil {
-			s.named = map[string]*scope{}
+		if nodes = []string{unquote(v.ID)}; d.nodes[nodes[0]] == nil {
+			d.nodes[nodes[0]] = s.inherited(ast.NodeKind)
 		}
+	case *ast.Subgraph:
 		name := unquote(v.ID)
 		if name == "" || s.named[name] == nil {
-			s.named[name] = &scope{}
+			s.named[name] = newScope(s)
 		}
-		inner, seen, style := s.named[name], map[string]bool{}, d.style
-		err = d.statements(v.Stmts, inner, defaults)
-		d.style = style
+		inner, seen := s.named[name], map[string]bool{}
+		err = d.statements(v.Stmts, inner)
 		inner.nodes = slices.DeleteFunc(inner.nodes, func(node string) (repeated bool) {
 			repeated, seen[node] = seen[node], true
 			return repeated
@@ -175,12 +169,12 @@ func (d *dotGraph) vertex(v ast.Vertex, s *scope, defaults attributes) (nodes []
 }
 
 // path reads a -> b -> {c d}, which joins every node of each part to every node of the next.
-func (d *dotGraph) path(statement *ast.EdgeStmt, s *scope, defaults attributes) error {
-	all := defaults.with(statement.Attrs)
-	tails, err := d.vertex(statement.From, s, defaults)
+func (d *dotGraph) path(statement *ast.EdgeStmt, s *scope) error {
+	all := s.inherited(ast.EdgeKind).with(statement.Attrs)
+	tails, err := d.vertex(statement.From, s)
 	for step := statement.To; step != nil && err == nil; step = step.To {
 		var heads []string
-		if heads, err = d.vertex(step.Vertex, s, defaults); len(d.edges)+len(tails)*len(heads) > MaxEdges {
+		if heads, err = d.vertex(step.Vertex, s); len(d.edges)+len(tails)*len(heads) > MaxEdges {
 			return errTooManyEdges
 		}
 		for _, from := range tails {
@@ -268,9 +262,7 @@ func (d *dotGraph) finish(nodes []string) error {
 	if err != nil {
 		return err
 	}
-	d.numbers.cells = func(yield func(string) bool) {
-		_ = slices.ContainsFunc(d.edges, func(e dotEdge) bool { return !yield(e.weight(key)) })
-	}
+	d.numbers.cells = slices.Values(mapped(d.edges, func(e dotEdge) string { return e.weight(key) }))
 	// Graphviz draws the arrowheads that dir asks for, and they are what the author means.
 	bothWays := func(e dotEdge) bool {
 		dir := e.attributes["dir"]
@@ -304,14 +296,11 @@ const (
 // weightAttribute chooses the attribute that holds the weights. To Graphviz,
 // weight is a hint about layout, so it has no claim above label.
 func (d *dotGraph) weightAttribute() (string, error) {
-	values := map[string]map[string]bool{} // that each attribute takes
+	values := map[string][]string{} // that each attribute takes
 	for _, e := range d.edges {
 		for key, value := range e.attributes {
-			if value != "" && values[key] == nil {
-				values[key] = map[string]bool{}
-			}
 			if value != "" {
-				values[key][value] = true
+				values[key] = append(values[key], value)
 			}
 		}
 	}
@@ -331,7 +320,7 @@ func (d *dotGraph) weightAttribute() (string, error) {
 		}
 	}
 	// With no weights, a chain would count each edge once.
-	if k := slices.IndexFunc(unknown, func(key string) bool { return len(values[key]) > 1 || !isAmong(key, "penwidth len") }); k >= 0 && len(keys) == 0 && d.opt.As != "" {
+	if k := slices.IndexFunc(unknown, func(key string) bool { return len(setOf(values[key])) > 1 || !isAmong(key, "penwidth len") }); k >= 0 && len(keys) == 0 && d.opt.As != "" {
 		return "", job.Advise("is the edges' attribute %s their weight? If so use %v; if not, %v", unknown[k], use("Columns", unknown[k]), use("Columns", "none"))
 	}
 	for k := 1; k < len(keys); k++ {

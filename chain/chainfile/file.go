@@ -181,13 +181,7 @@ func (r *reader) endsAt(line row, first, second int) (from, to int, err error) {
 }
 
 // numbered names n states by counting from first.
-func numbered(n, first int) []string {
-	names := make([]string, n)
-	for i := range names {
-		names[i] = strconv.Itoa(first + i)
-	}
-	return names
-}
+func numbered(n, first int) []string { return mapped(upTo(first, first+n), strconv.Itoa) }
 
 var errTooManyEdges = job.Limit("there are more edges than the limit of %d", MaxEdges)
 
@@ -220,9 +214,4 @@ func (r *reader) addEdge(from, to int, bothWays bool, cell string, at place) err
 		return r.add(to, from, cell, at)
 	}
 	return err
-}
-
-// count records that a transition was observed n > 0 times.
-func (r *reader) count(from, to int, n int64) {
-	r.file.entries = append(r.file.entries, entry{from: int32(from), to: int32(to), weight: whole(n)})
 }

@@ -240,6 +240,7 @@ var dotFiles = []example{
 	{"arrowheads", `digraph { a -> b [dir=back]; b -> c [dir=both] }`, none, "a,b,c | b>a b>c c>b"},
 	{"start arrow", `digraph { s [style=invis]; s -> a; a -> a [label=1] }`, none, "a | 1"},
 	{"a subgraph keeps its defaults", `digraph { subgraph s { edge [label=2] } edge [label=1]; subgraph s { a -> b } b -> a }`, none, "a,b | a>b:2 b>a:1"},
+	{"and those of its nodes", `digraph { subgraph s { node [style=invis] } subgraph s { x } x -> a; a -> a }`, none, "a | a>a"},
 	{"mixed directions", `graph { a -- b [dir=forward]; b -- c }`, none, "a,b,c | a>b b>c c>b"},
 	{"an invisible end", `digraph { z [style=invis]; a -> z [label=1]; a -> a [label=3] }`, asCounts, "!state z"},
 	{"another attribute", `digraph { a -> a [flow=3, penwidth=2] }`, asCounts, "!--columns flow"},

@@ -29,20 +29,9 @@ type row struct {
 	afterGap bool
 }
 
-// cell returns column j, counting from 0. It is blank outside the row.
-func (r row) cell(j int) string {
-	if j < 0 || j >= len(r.cells) {
-		return ""
-	}
-	return r.cells[j]
-}
-
+func (r row) cell(j int) string { return tabular.At(r.cells, j) }
+func (r row) filled() []string  { return tabular.Filled(r.cells) }
 func (r row) place(j int) place { return place{r.line, int32(j) + 1 + r.shift} }
-
-// filled returns the cells that are not blank.
-func (r row) filled() []string {
-	return slices.DeleteFunc(slices.Clone(r.cells), isBlank)
-}
 
 func isBlank(cell string) bool { return cell == "" }
 
@@ -64,7 +53,7 @@ func (g *grid) openingComments() (rows []row) {
 		} else if len(c.cells) == 1 {
 			c.cells = strings.Fields(c.cells[0])
 		}
-		c.cells = slices.DeleteFunc(mapped(c.cells, func(cell string) string { return strings.TrimLeft(cell, "#%/ ") }), isBlank)
+		c.cells = tabular.Filled(mapped(c.cells, func(cell string) string { return strings.TrimLeft(cell, "#%/ ") }))
 		rows = append(rows, c)
 	}
 	return rows
@@ -72,24 +61,18 @@ func (g *grid) openingComments() (rows []row) {
 
 var errTooManyCells = job.Limit("the limit for a table is %d states, with any totals: give a large chain as an edge list", maxSide)
 
-// add cleans and appends a row, which it keeps.
+// add cleans and appends a row.
 func (g *grid) add(line int, cells []string) error {
-	for j, cell := range cells {
-		cells[j] = tabular.Clean(cell)
-	}
-	return g.addClean(line, cells)
+	return g.addRow(row{cells: mapped(cells, tabular.Clean), line: int32(line)})
 }
 
-func (g *grid) addClean(line int, cells []string) error {
-	if g.size += len(cells); g.size > maxCells {
+func (g *grid) addRow(r row) error {
+	if g.size += len(r.cells); g.size > maxCells {
 		return errTooManyCells
 	}
-	if every(cells, isBlank) {
-		g.skipped = true
-		return nil
+	if r.afterGap, g.skipped = g.skipped, every(r.cells, isBlank); !g.skipped {
+		g.rows = append(g.rows, r)
 	}
-	g.rows = append(g.rows, row{cells: cells, line: int32(line), afterGap: g.skipped})
-	g.skipped = false
 	return nil
 }
 
@@ -136,22 +119,12 @@ func upTo(first, end int) []int {
 }
 
 // down returns one column.
-func down(rows []row, j int) []string {
-	cells := make([]string, len(rows))
-	for i, r := range rows {
-		cells[i] = r.cell(j)
-	}
-	return cells
-}
+func down(rows []row, j int) []string { return mapped(rows, func(r row) string { return r.cell(j) }) }
 
 // across returns the chosen columns of a row.
-func across(r row, columns []int) []string {
-	cells := make([]string, len(columns))
-	for k, j := range columns {
-		cells[k] = r.cell(j)
-	}
-	return cells
-}
+func across(r row, columns []int) []string { return mapped(columns, r.cell) }
+
+func mapped[From, To any](items []From, f func(From) To) []To { return tabular.Map(items, f) }
 
 // choose finds the columns of an edge list that the options name or number.
 func (g *grid) choose(names []string) (edgeColumns, error) {
@@ -159,7 +132,7 @@ func (g *grid) choose(names []string) (edgeColumns, error) {
 	if len(names) < 2 || names[0] == "" || names[1] == "" {
 		return edgeColumns{}, job.Advise("%v needs FROM,TO or FROM,TO,WEIGHT", option)
 	}
-	names = slices.DeleteFunc(mapped(names, tabular.Clean), isBlank)
+	names = tabular.Filled(mapped(names, tabular.Clean))
 	if !distinct(names) {
 		return edgeColumns{}, job.Advise("%v names a column twice", option)
 	}

@@ -116,7 +116,7 @@ func findEnds(names []string) (from, to int, ok bool) {
 		to = other(from)
 	case from < 0 && to < 0:
 		from = only(func(j int) bool { // Var1 and Var2, with no Var3
-			m := orderedPair().FindStringSubmatch(tabular.Key(names[j]) + " " + tabular.Key(row{cells: names}.cell(j+1)))
+			m := orderedPair().FindStringSubmatch(tabular.Key(names[j]) + " " + tabular.Key(tabular.At(names, j+1)))
 			return m != nil && m[1] == m[3] && prefixRole(names[j]) == 0 && (m[2] != m[4] || m[2] == "") && len(tabular.Find(names, m[1]+"3")) == 0
 		})
 		to = from + 1

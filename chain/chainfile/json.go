@@ -63,11 +63,9 @@ func (r *reader) json(text string) error {
 func gridOf(rows []row, s style) (*grid, error) {
 	g := &grid{style: s}
 	for _, row := range rows {
-		if err := g.add(int(row.line), row.cells); err != nil {
+		row.cells = mapped(row.cells, tabular.Clean)
+		if err := g.addRow(row); err != nil {
 			return nil, err
-		}
-		if n := len(g.rows); n > 0 && g.rows[n-1].line == row.line {
-			g.rows[n-1].shift = row.shift
 		}
 	}
 	return g, nil
@@ -113,13 +111,7 @@ func (n node) holds(kind json.Delim) bool {
 }
 
 // cells returns the items of a node as text.
-func (n node) cells() []string {
-	cells := make([]string, len(n.items))
-	for j, item := range n.items {
-		cells[j] = item.cell()
-	}
-	return cells
-}
+func (n node) cells() []string { return mapped(n.items, node.cell) }
 
 // cell writes an array as the tuple that NetworkX saved. An object is no number or name.
 func (n node) cell() string {

@@ -93,17 +93,6 @@ func (r *reader) checkLabels(labels []string, at func(int) place) error {
 	return nil
 }
 
-func mapped[From, To any](items []From, f func(From) To) []To {
-	if items == nil {
-		return nil
-	}
-	results := make([]To, len(items))
-	for k, item := range items {
-		results[k] = f(item)
-	}
-	return results
-}
-
 // match returns the row of each column, or nil unless they pair off.
 func match(top, side []string) []int {
 	rowOf := make(map[string]int, len(side))

@@ -152,13 +152,13 @@ func (t *table) asDataFrame(columns []int) *table {
 		}
 		frame.text = slices.Delete(others, k, k+1)
 		matters := func(k int) bool {
-			cells := row{cells: down(t.rows, k)}.filled()
+			cells := tabular.Filled(down(t.rows, k))
 			return k > j && every(cells, mayBeEntry) || hasWord(t.header.cell(k), unitWords) && len(setOf(cells)) > 1
 		}
 		if slices.ContainsFunc(frame.text, matters) && !isStochastic(t.rows, entries) {
 			return nil
 		}
-		if beside := slices.Compact(row{cells: down(t.rows, columns[0])}.filled()); len(beside) == 1 {
+		if beside := slices.Compact(tabular.Filled(down(t.rows, columns[0]))); len(beside) == 1 {
 			frame.rowsAre = beside[0] // From, merged down the side
 		}
 		return frame

@@ -46,8 +46,6 @@ const (
 	asDecimal
 )
 
-func whole(n int64) weight { return weight{digits: uint64(n), form: asInteger, sign: int8(min(n, 1))} }
-
 func (w weight) isZero() bool { return w.sign == 0 && w.form > asFormula }
 
 // numbers reads the cells of one file, and holds the values that are large.

@@ -40,9 +40,6 @@ func (r *Reading) Entries(i int) []chain.QuotientEdge {
 	})
 }
 
-// Row is Entries as polynomials.
-func (r *Reading) Row(i int) []Edge { return numerators(r.Entries(i)) }
-
 // Observed says, of a Sequence only, how often a transition was seen among the n out of
 // its state, and gives the standard error √(p(1 − p)/n) of its estimated probability p.
 func (r *Reading) Observed(from, to int) (count int64, standardError float64) {

@@ -51,7 +51,8 @@ func (r *reader) sequenceText(text io.Reader, separator byte) error {
 		}
 	}
 	for _, step := range counts.Steps {
-		r.count(states[step.From], states[step.To], step.Count)
+		count := weight{digits: uint64(step.Count), form: asInteger, sign: 1}
+		r.file.entries = append(r.file.entries, entry{from: int32(states[step.From]), to: int32(states[step.To]), weight: count})
 	}
 	if err := r.settleSpellings(); err != nil {
 		return err

@@ -164,7 +164,7 @@ func (g *grid) split(ctx context.Context, text string) error {
 		}
 		if text = rest; isComment {
 			comments = append(comments, row{cells: cells, line: int32(at)})
-		} else if err := g.addClean(at, cells); err != nil {
+		} else if err := g.addRow(row{cells: cells, line: int32(at)}); err != nil {
 			return err
 		}
 		if number%1024 == 1 && ctx.Err() != nil {

@@ -4,7 +4,9 @@ package chainfile
 // Julia or Mathematica literal, a Markdown table, or a LaTeX environment.
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -12,8 +14,7 @@ import (
 )
 
 var (
-	literalStart = tabular.Regexp(`^\s*(\w+\s*:?=\s*)?([\w.]+\()?[\[{]`)
-	rIndex       = tabular.Regexp(`^\s*\[(,\d+|\d+,?)\] `)
+	lineComment  = tabular.Regexp(`(?m)(^|\s)(#.*|% [\pL].*)$|\.\.\.\n`)
 	wideGap      = tabular.Regexp(`([^\s|])  +([^\s|])`)
 	markdownRule = tabular.Regexp(`^\s*[|+]?\s*:?[-=]{2,}[-=:|+\s]*$|^\s*\|[-:|\s]*-[-:|\s]*$`)
 )
@@ -33,7 +34,7 @@ func splitTypeset(text string, sample []string) (*grid, error) {
 	case len(sample) == 0:
 		return nil, nil
 	case isLiteral(sample):
-		return splitLiteral(strings.Join(lines(), "\n"))
+		return splitLiteral(strings.Join(lines(), "\n"), tabular.Opening(strings.TrimSpace(sample[0])))
 	case strings.Contains(sample[0], "{") && edgeData().MatchString(sample[0]):
 		return splitEdgeData(lines())
 	case slices.ContainsFunc(sample, func(line string) bool { return strings.Contains(line, "&") && strings.Contains(line, `\\`) }):
@@ -51,11 +52,11 @@ func splitTypeset(text string, sample []string) (*grid, error) {
 	return nil, nil
 }
 
-// isLiteral tells a matrix in brackets from R's [1,] and from labels such as [0,5).
+// isLiteral tells a matrix in brackets from labels such as [0,5] and {a}.
 func isLiteral(sample []string) bool {
 	first := strings.TrimSpace(sample[0])
-	opening := literalStart().FindString(first)
-	if opening == "" || rIndex().MatchString(first+" ") {
+	opening := tabular.Opening(first)
+	if opening == "" {
 		return false
 	}
 	rest := strings.TrimSpace(first[len(opening):])
@@ -65,50 +66,17 @@ func isLiteral(sample []string) bool {
 }
 
 // splitLiteral reads [[a, b], [c, d]], {{a, b}, {c, d}} or [a b; c d].
-func splitLiteral(text string) (*grid, error) {
+func splitLiteral(text, opening string) (*grid, error) {
+	lists, err := io.ReadAll(tabular.Unwrap(strings.NewReader(lineComment().ReplaceAllString(text, " ")), opening, true))
 	g := &grid{style: byRow}
-	open := strings.IndexAny(text, "[{")
-	depth, start := 0, open
-	for at := open; at < len(text); at++ {
-		c := text[at]
-		ends := c == ']' || c == '}' || depth == 1 && (c == ';' || c == '\n' && !strings.HasSuffix(text[start:at], "..."))
-		if ends {
-			if err := g.add(len(g.rows)+1, literalCells(text[start:at])); err != nil {
-				return nil, err
-			}
-			start = at + 1
+	for list := range strings.Lines(string(lists)) {
+		cells := strings.Fields(list)
+		if strings.Contains(list, ",") {
+			cells = strings.Split(strings.Trim(list, ", \t\n"), ",")
 		}
-		switch c {
-		case '[', '{':
-			if depth++; depth > 2 || strings.Trim(text[start:at], ", \t\n") != "" {
-				return nil, fmt.Errorf("line %d: a matrix has rows of entries, and no other brackets", lineAt(text, at))
-			}
-			start = at + 1
-		case ']', '}':
-			if depth--; depth == 0 && strings.ContainsAny(text[at+1:], "[{") {
-				continue // one row in brackets after another
-			} else if rest := text[at+1:]; depth < 0 || depth == 0 && !literalEnd().MatchString(rest) {
-				return nil, fmt.Errorf("line %d: %s follows the matrix, and might change it", lineAt(text, at), tabular.Quote(strings.TrimSpace(rest)))
-			} else if depth == 0 {
-				return g, nil
-			}
-		}
+		err = cmp.Or(err, g.add(len(g.rows)+1, mapped(cells, func(cell string) string { return strings.Trim(cell, " \t\"") })))
 	}
-	return nil, fmt.Errorf("line %d: the matrix has no closing bracket; is it cut off?", lineAt(text, len(strings.TrimSpace(text))))
-}
-
-var (
-	literalEnd  = tabular.Regexp(`^\s*(,\s*dtype=[\w.]+)?\)?[;,:]?\s*([#%].*\s*)?$`)
-	lineComment = tabular.Regexp(`(?m)(^|\s)(#.*|% [\pL].*)$|\.\.\.\n`)
-)
-
-func literalCells(text string) []string {
-	text = strings.Trim(lineComment().ReplaceAllString(text, " "), ", \t\n")
-	cells := strings.Fields(text)
-	if strings.Contains(text, ",") {
-		cells = strings.Split(text, ",")
-	}
-	return mapped(cells, func(cell string) string { return strings.Trim(cell, " \t\n'\"") })
+	return g, err
 }
 
 // splitBars reads a table ruled with | and -.

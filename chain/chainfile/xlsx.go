@@ -66,7 +66,7 @@ func hasTable(book *excelize.File, name string) bool {
 	tabulated := 0
 	for i := 0; i < 10*maxTitle && rows.Next(); i++ {
 		cells, _ := rows.Columns(excelize.Options{RawCellValue: true})
-		filled := row{cells: cells}.filled()
+		filled := tabular.Filled(cells)
 		if slices.ContainsFunc(filled, isNumber) || len(filled) > 2 || len(filled) > 0 && !strings.Contains(strings.Join(filled, ""), " ") {
 			tabulated++
 		}

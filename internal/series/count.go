@@ -1,7 +1,6 @@
 package series
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +17,7 @@ import (
 // Counts are the transitions within observed sequences.
 type Counts struct {
 	States []string // in order of first mention
-	Steps  []Step   // in order of their states
+	Steps  []Step
 	Notes  []string
 }
 
@@ -55,7 +54,6 @@ func Count(ctx context.Context, source io.Reader, opt Options, limit int) (*Coun
 	for ends, n := range c.steps {
 		steps = append(steps, Step{int(ends >> 32), int(uint32(ends)), n})
 	}
-	slices.SortFunc(steps, func(a, b Step) int { return cmp.Or(a.From-b.From, a.To-b.To) })
 	if err := c.check(steps); err != nil {
 		return nil, err
 	}

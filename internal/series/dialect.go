@@ -16,7 +16,7 @@ import (
 type dialect struct {
 	separator byte   // a space stands for any white space
 	shaft     string // of an arrow whose head, >, is the separator
-	brackets  string // that open a list, if the text is a literal
+	opening   string // of a list, if the text is a literal
 	matrix    bool   // a line end in a list ends a row
 	joint     string // a word that stands between states
 	wideSpace bool   // no-break spaces separate too
@@ -66,14 +66,14 @@ func findDialect(top string, opt Options) dialect {
 	most := func(has func(line string) bool) bool { return 2*count(lines, has) >= len(lines) }
 	d.signed = d.signed || opt.States == nil && signedState().MatchString(strings.Join(lines, "\n"))
 	if d.separator == 0 {
-		d.brackets, d.matrix = literalBrackets(lines[0]), areMatrixRows(lines)
+		d.opening, d.matrix = tabular.Opening(lines[0]), areMatrixRows(lines)
 	}
 	plain := byte(tabular.Separator(lines))
 	switch {
 	case d.separator != 0:
 	case slices.Contains(opt.States, lines[len(lines)-1]) && most(func(line string) bool { return slices.Contains(opt.States, line) }):
-		d.separator, d.brackets = '\t', ""
-	case d.brackets != "":
+		d.separator, d.opening = '\t', ""
+	case d.opening != "":
 		if d.separator = ' '; strings.Contains(strings.Split(strings.Join(lines, " "), "dtype")[0], ",") {
 			d.separator = ','
 		}
@@ -96,8 +96,8 @@ func findDialect(top string, opt Options) dialect {
 // plain rewrites what the scanner does not know: lists in brackets, and separators of several bytes.
 func (d *dialect) plain(text io.Reader) io.Reader {
 	switch {
-	case d.brackets != "":
-		return &literal{Reader: text, dialect: d}
+	case d.opening != "":
+		return tabular.Unwrap(text, d.opening, d.matrix)
 	case d.wideSpace:
 		return replacing(text, '\u00a0', ' ')
 	case d.separator == '>':
@@ -113,6 +113,16 @@ func replacing(text io.Reader, old, with rune) io.Reader {
 		}
 		return r
 	}))
+}
+
+// areMatrixRows tells MATLAB's rows from the lines of one list that has been wrapped:
+// they are of one length, and shorter than NumPy would leave them.
+func areMatrixRows(lines []string) bool {
+	const wrapWidth = 50
+	width := func(line string) int { return len(strings.Fields(strings.Trim(line, "[]; "))) }
+	return every(lines, func(line string) bool {
+		return len(line) < wrapWidth && width(line) == width(lines[0]) && !strings.HasSuffix(line, ",")
+	})
 }
 
 // areNamesWithSpaces tells a column of states such as "light rain" from lines that
@@ -177,7 +187,7 @@ func joiner(cells []string) byte {
 	return 0
 }
 
-func count(cells []string, test func(string) bool) (n int) {
+func count[Cell any](cells []Cell, test func(Cell) bool) (n int) {
 	for _, cell := range cells {
 		if test(cell) {
 			n++

@@ -14,7 +14,7 @@
 //
 // # Files
 //
-//   - dialect.go: how the text is written; literal.go: lists in brackets
+//   - dialect.go: how the text is written
 //   - scan.go: lines and cells; names.go: cells as states; time.go: cells as times
 //   - header.go: titles and the header; layout.go: what each column is;
 //     way.go: which way time runs

@@ -29,16 +29,8 @@ type topRow struct {
 	breaks  int
 }
 
-func (r topRow) cell(j int) string {
-	if j < 0 || j >= len(r.cells) {
-		return ""
-	}
-	return r.cells[j]
-}
-
-func (r topRow) filled() []string {
-	return slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return cell == "" })
-}
+func (r topRow) cell(j int) string { return tabular.At(r.cells, j) }
+func (r topRow) filled() []string  { return tabular.Filled(r.cells) }
 
 // readTop splits the start of a text. Its faults are left for the reader to meet.
 func (r *Reader) readTop(text []byte, whole bool) *top {
@@ -64,11 +56,7 @@ func (r *Reader) readTop(text []byte, whole bool) *top {
 }
 
 func (t *top) column(j int) []string {
-	cells := make([]string, len(t.rows))
-	for i, row := range t.rows {
-		cells[i] = row.cell(j)
-	}
-	return cells
+	return tabular.Map(t.rows, func(row topRow) string { return row.cell(j) })
 }
 
 // foreign gives the cells of a row that are no states. Where the states are not
@@ -76,7 +64,7 @@ func (t *top) column(j int) []string {
 func (t *top) foreign(row topRow) []string {
 	repeats := 1
 	if len(row.cells) > 1 && isNamed(row) || len(tabular.Find(row.cells, stateNames)) > 0 {
-		repeats = len(slices.DeleteFunc(slices.Clone(t.rows), func(r topRow) bool { return r.written != row.written }))
+		repeats = count(t.rows, func(r topRow) bool { return r.written == row.written })
 	}
 	return slices.DeleteFunc(row.filled(), func(cell string) bool {
 		return t.isMissing(cell) || t.isState(cell) || t.opt.States == nil && t.uses[cell] > repeats

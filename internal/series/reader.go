@@ -3,6 +3,7 @@ package series
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 // The reasons for which a text is refused, besides a limit.
 var (
 	ErrAmbiguous    = errors.New("ambiguous")
-	ErrMalformed    = errors.New("malformed")
+	ErrMalformed    = tabular.ErrMalformed
 	ErrMissing      = errors.New("a state is missing")
 	ErrUneven       = errors.New("bad times")
 	ErrUnknownState = errors.New("unknown state")
@@ -129,11 +130,8 @@ func (h heeding) Read(p []byte) (int, error) {
 }
 
 func (r *Reader) takeOptions() error {
-	if !slices.Contains([]string{"", "yes", "no"}, r.opt.Header) {
-		return job.Advise("%v must be yes or no, not %q", job.Option{Name: "Header"}, r.opt.Header)
-	}
-	if !slices.Contains([]string{"", "rows", "columns"}, r.opt.Sequences) {
-		return job.Advise("%v must be rows or columns, not %q", job.Option{Name: "Sequences"}, r.opt.Sequences)
+	if err := cmp.Or(tabular.Choice("Header", r.opt.Header, "yes", "no"), tabular.Choice("Sequences", r.opt.Sequences, "rows", "columns")); err != nil {
+		return err
 	}
 	for _, given := range r.opt.States {
 		name := tabular.StateName(tabular.Clean(given))

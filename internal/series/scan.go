@@ -205,12 +205,12 @@ func (s *scanner) cell(j int) []byte {
 func (s *scanner) text(j int) string {
 	cell := tabular.Clean(string(s.cell(j)))
 	if n := len(cell); n > 1 && cell[0] == '"' && cell[n-1] == '"' {
-		if s.brackets == "" || json.Unmarshal([]byte(cell), &cell) != nil {
+		if s.opening == "" || json.Unmarshal([]byte(cell), &cell) != nil {
 			cell = strings.ReplaceAll(cell[1:n-1], `""`, `"`)
 		}
 		return tabular.Clean(cell)
 	}
-	if s.brackets != "" && cell == "None" {
+	if s.opening != "" && cell == "None" {
 		return "null"
 	}
 	return cell

@@ -13,19 +13,11 @@ import (
 func (t *top) findWay(id, time int, labels []int) error {
 	const few, many = 10, 16 // rows that someone could have typed; columns that a log could have
 	line, known, headed := cmp.Or(t.header.line, t.rows[0].line), t.opt.States != nil, t.header.cells != nil
-	var headings []string
-	for _, j := range t.columns {
-		headings = append(headings, t.header.cell(j))
-	}
+	headings := tabular.Map(t.columns, t.header.cell)
 	numbered := tabular.IsCounting(headings)
 	times := count(headings, periodHeading().MatchString) > 1 && (time < 0 || !every(headings, isTime)) || count(headings, isTime) > 1 && !numbered && time < 0
 	t.trusted = headed && every(headings, copyHeading().MatchString)
-	even := 0
-	for _, row := range t.rows {
-		if len(row.cells) == len(t.rows[0].cells) {
-			even++
-		}
-	}
+	even := count(t.rows, func(row topRow) bool { return len(row.cells) == len(t.rows[0].cells) })
 	switch {
 	case t.opt.Sequences != "":
 		t.across = t.opt.Sequences == "rows"

@@ -15,6 +15,31 @@ func Every(cells []string, test func(string) bool) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return !test(cell) })
 }
 
+// Map applies a function to each item. It keeps nil as nil.
+func Map[From, To any](items []From, f func(From) To) []To {
+	if items == nil {
+		return nil
+	}
+	results := make([]To, len(items))
+	for k, item := range items {
+		results[k] = f(item)
+	}
+	return results
+}
+
+// At returns cell j, counting from 0. It is blank outside the row.
+func At(cells []string, j int) string {
+	if j < 0 || j >= len(cells) {
+		return ""
+	}
+	return cells[j]
+}
+
+// Filled returns the cells that are not blank.
+func Filled(cells []string) []string {
+	return slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" })
+}
+
 // Set holds the different cells.
 func Set(cells []string) map[string]bool {
 	set := map[string]bool{}
@@ -53,6 +78,14 @@ func Column(header []string, name string) int {
 		return j
 	}
 	return slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(cell, name) })
+}
+
+// Choice refuses an option that is given, and is none of its values.
+func Choice(name, value string, allowed ...string) error {
+	if value != "" && !slices.Contains(allowed, value) {
+		return job.Advise("%v must be one of %s, not %q", job.Option{Name: name}, strings.Join(allowed, ", "), value)
+	}
+	return nil
 }
 
 // CheckText refuses an archive, and what UTF-16 with no byte-order mark decodes to.
