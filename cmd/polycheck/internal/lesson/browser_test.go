@@ -182,9 +182,9 @@ func trySteppers(b tab) {
 		"3 states: a way round|" + whole,
 		"3 states: the other factor|" + whole,
 		"4 states: a bottleneck|This is y3, for 4 states.|3 of 16 trees survive. The sum splits into 2 irreducible factors.",
-		"4 states: a way round|This is not y4, but what is left of it without p21.|3 of 16 trees survive. The sum splits into 2 irreducible factors.",
-		"4 states: the other factor|This is not y4, but what is left of it without p32, p42.|3 of 16 trees survive. The sum splits into 3 irreducible factors.",
-		"4 states: the next edge|This is not y5=w1, but what is left of it without p21, p31.|3 of 16 trees survive. The sum splits into 2 irreducible factors.",
+		"4 states: a way round|This is not y4, but what is left of it without p21.|3 of 16 trees survive. What is left splits into 2 irreducible factors.",
+		"4 states: the other factor|This is not y4, but what is left of it without p32, p42.|3 of 16 trees survive. What is left splits into 3 irreducible factors.",
+		"4 states: the next edge|This is not y5=w1, but what is left of it without p21, p31.|3 of 16 trees survive. What is left splits into 2 irreducible factors.",
 	}
 	b.press(`#induction [data-move="1"]`, kb.Enter)
 	for _, want := range frames {

@@ -159,7 +159,8 @@ function setUpSwitches(board) {
     for (const t of trees) t.setAttribute("aria-hidden", t.classList.contains("off"));
     board.querySelector(".verdict").textContent = left.length === 0
       ? "No tree survives: some state is cut off from the root, and the sum is 0."
-      : (trees.length === 1 ? "The one tree" : `${left.length} of ${trees.length} trees`) + ` ${left.length === 1 ? "survives" : "survive"}. The sum ` +
+      : (trees.length === 1 ? "The one tree" : `${left.length} of ${trees.length} trees`) + ` ${left.length === 1 ? "survives" : "survive"}. ` +
+        (presets.some((b) => Number(b.dataset.off) === off) ? "The sum " : "What is left ") +
         (factors.length === 1 ? "is irreducible." : `splits into ${factors.length} irreducible factors.`);
     board.querySelector(".sum").innerHTML = factors.map((terms) => factor(terms, factors.length === 1)).join(sign("⋅") + "<wbr>");
   }

@@ -55,12 +55,14 @@ func (r Rect) svg() string {
 }
 
 func (l Label) svg() string {
-	class := l.Tone.String() + [...]string{"", " start", " end"}[l.Side]
-	if l.Halo {
-		class += " halo"
+	text := func(class string) string {
+		return fmt.Sprintf(`<text class="%s%s" x="%s" y="%s" font-size="%s">%s</text>`, class, [...]string{"", " start", " end"}[l.Side],
+			decimal(l.At.X), decimal(l.At.Y+0.35*l.Size), decimal(l.Size), html.EscapeString(l.Text.glyphs()))
 	}
-	return fmt.Sprintf(`<text class="%s" x="%s" y="%s" font-size="%s">%s</text>`,
-		class, decimal(l.At.X), decimal(l.At.Y+0.35*l.Size), decimal(l.Size), html.EscapeString(l.Text.glyphs()))
+	if l.Halo { // a copy beneath: with paint-order, Firefox lets a subscript's halo erase the letter before it
+		return text("halo") + text(l.Tone.String())
+	}
+	return text(l.Tone.String())
 }
 
 // glyphs returns the text in bare Unicode.

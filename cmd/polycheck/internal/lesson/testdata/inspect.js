@@ -21,6 +21,8 @@
       : size(e.children[1]) < size(e) && b.left > a.left && (e.localName === "msub" ? b.bottom > a.bottom - 1 : b.bottom < a.bottom);
     if (!set || e.children.length !== 2 || !a.width || !b.width) fault(e, `is not set as an ${e.localName}`);
   }
+  // Firefox would break a formula anywhere, even just before a closing bracket.
+  for (const e of all(document, "math")) if (e.getClientRects().length > 1) fault(e, "is broken across lines");
 
   // A label may lie on the arrow of its own group, and on no other line or label.
   const pen = document.createElement("canvas").getContext("2d"), room = 1;
@@ -40,12 +42,12 @@
     }
   }
   for (const svg of new Map(all(document, "svg").filter((e) => e.checkVisibility()).map((e) => [e.innerHTML, e])).values()) {
-    const boxes = all(svg, "text").map(ink), paths = all(svg, "path");
+    const boxes = all(svg, "text:not(.halo)").map(ink), paths = all(svg, "path");
     boxes.forEach((box, k) => {
       const group = box.label.closest("g");
       if (paths.some((path) => !group?.contains(path) && crosses(path, box))) fault(box.label, "touches a line");
       if (boxes.slice(0, k).some((other) => meet(box, other))) fault(box.label, "touches a label");
-      if (box.label.matches(".halo") && !crosses(group?.querySelector("path") ?? paths[0], box)) fault(box.label, "is off its arrow");
+      if (box.label.matches(".halo + text") && !crosses(group?.querySelector("path") ?? paths[0], box)) fault(box.label, "is off its arrow");
     });
   }
   reveal(false);
