@@ -82,7 +82,7 @@ func TestFormulasComeFromTheRun(t *testing.T) {
 func TestLessonAtEverySize(t *testing.T) {
 	for n := proofs.MinN; n <= MaxN; n++ {
 		page := written(t, lessonAt(t, n), report.HTML)
-		assert.Less(t, len(page), 1_200_000)
+		assert.Less(t, len(page), 1_000_000)
 		var ids []string
 		for _, id := range regexp.MustCompile(` id="([^"]*)"`).FindAllStringSubmatch(page, -1) {
 			assert.NotContains(t, ids, id[1])
@@ -91,7 +91,7 @@ func TestLessonAtEverySize(t *testing.T) {
 		for _, result := range proofs.Results() {
 			assert.Contains(t, ids, result.ID)
 		}
-		for _, link := range regexp.MustCompile(`<a href="#?([^"]*)"`).FindAllStringSubmatch(page, -1) {
+		for _, link := range regexp.MustCompile(`(?:<a |data-)href="#?([^"]*)"`).FindAllStringSubmatch(page, -1) {
 			assert.Contains(t, ids, link[1])
 		}
 	}

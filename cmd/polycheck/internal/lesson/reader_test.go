@@ -33,6 +33,7 @@ func tryScreenReader(b tab, c *chromium) {
 	for _, role := range []string{"image", "heading", "columnheader", "rowheader"} {
 		assert.NotContains(b, names[role], "", role)
 	}
+	assert.Less(b, len(names["link"]), 200, "the letters of formulas are not among the links")
 	for role, want := range map[string][]string{
 		"navigation": {"Contents"}, "main": {""}, "status": {""}, "MathMLMath": {""},
 		"button": {"y₅ = w₁", "Copy A at time 2: state 4"}, "checkbox": {"Edge from 2 to 1"}, "slider": {"Step of the induction"},

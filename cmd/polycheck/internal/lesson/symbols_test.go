@@ -51,6 +51,6 @@ func TestDefinitionsAreInSight(t *testing.T) {
 		for link := range links {
 			assert.True(t, inSight[link], "%s at %d", link, n)
 		}
-		assert.NotRegexp(t, `<button[^>]*>(<[^/]|</[^b]|[^<])*<a `, page, "a link inside a button")
+		assert.NotRegexp(t, `<button[^>]*>(<[^/]|</[^b]|[^<])*href=`, page, "a link inside a button")
 	}
 }

@@ -26,14 +26,20 @@ function setUpDepth() {
   addEventListener("afterprint", () => asides.forEach((d) => (d.open = false)));
 }
 
-// A link unfolds whatever hides its target.
+// A letter leads to its definition, and a link unfolds whatever hides its target.
 function setUpLinks() {
   function unfold(hash) {
     const target = document.getElementById(hash.slice(1));
     for (let d; (d = target?.closest("details:not([open])")); target.scrollIntoView()) d.open = true;
   }
-  // A click too, since following the same link again changes no hash.
-  addEventListener("click", (event) => unfold(event.target.closest("a")?.getAttribute("href") ?? ""));
+  addEventListener("click", (event) => {
+    const definition = event.target.getAttribute("data-href");
+    if (definition) {
+      event.preventDefault(); // or a letter in a claim would fold its reasons
+      location.assign(definition);
+    }
+    unfold(event.target.closest("a")?.getAttribute("href") ?? ""); // following a link again changes no hash
+  });
   addEventListener("hashchange", () => unfold(location.hash));
   unfold(location.hash);
 }

@@ -38,8 +38,8 @@ func (d Definitions) html(place) string {
 var letter = regexp.MustCompile(`<mi>(\pL)</mi>`)
 
 // Linked makes each letter of a formula, on the page, a link to the ID that targets
-// has for it. MathML has no links of its own, but a letter may hold HTML. Tab passes
-// them by, since there are thousands.
+// has for it. MathML has no links, so page.js follows these. An HTML link within each
+// letter would upset its setting, and give a screen reader thousands of links.
 func (m Math) Linked(targets map[string]string) Math {
 	m = slices.Clone(m)
 	for i := range m {
@@ -48,7 +48,7 @@ func (m Math) Linked(targets map[string]string) Math {
 			if targets[name] == "" {
 				return mi
 			}
-			return element("mi", element("a"+attribute("href", "#"+targets[name])+` tabindex="-1"`, name))
+			return element("mi"+attribute("data-href", "#"+targets[name]), name)
 		})
 	}
 	return m
