@@ -90,13 +90,16 @@ func bottleneck(w *writer) exercise {
 	factors, err := graph.Factors(w.ctx, 0, sum.Len())
 	w.ok(err)
 	var written []string
+	var factored report.Math // set a factor at a time, so that a line may break between them
 	for _, f := range factors {
 		written = append(written, "("+f.Poly.String()+")")
+		factored = append(factored, report.Values{"f": polynomial(f.Poly)}.Math("(@f)")...)
 	}
-	w.let("factored", w.confirm("y", strings.Join(written, "*"), kernel.Values{"y": sum}))
+	w.confirm("y", strings.Join(written, "*"), kernel.Values{"y": sum})
+	w.let("factored", factored)
 	return exercise{
 		w.p(`Take @last states, and switch off every edge into state @last. All the edges into the root are still on. Is the sum $y$ of the surviving trees irreducible?`),
-		blocks{w.p("No. Nothing enters state @last, so its arrow can never close a cycle, and it is chosen independently of the rest:"), w.display("@factored.")},
+		blocks{w.p("No. Nothing enters state @last, so its arrow can never close a cycle, and it is chosen independently of the rest:"), w.display("y = @factored.")},
 	}
 }
 
