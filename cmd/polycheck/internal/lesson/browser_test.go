@@ -26,21 +26,24 @@ var inspect string
 func TestInChromium(t *testing.T) {
 	t.Parallel()
 	c := startChromium(t)
-	trySizes(t, c, 2, 3, 4, 5)
-	t.Run("on paper, and to a screen reader", func(t *testing.T) {
-		b := openLesson(t, c, 4, laptop)
+	all := trials()
+	all[2] = []func(tab){tryPlantedFaults}
+	all[4] = slices.Insert(all[4], 0, func(b tab) {
 		tryScreenReader(b, c)
 		tryPrinting(b, c)
-		if *picture != "" {
-			require.NoError(t, b.resize(window{laptop.width, 900}))
-			b.click("#switchboard button")
-			require.NoError(t, b.mouse(0, 0, false))
-			b.settle()
-			png, err := chromedp.Run(c.ctx, chromedp.Screenshot(chromedp.CSS("#switchboard")))
-			require.NoError(t, err)
-			require.NoError(t, os.WriteFile(*picture, png, 0o644))
-		}
 	})
+	for n := proofs.MinN; n <= MaxN; n++ {
+		tryLesson(t, c, n, all[n])
+	}
+	if *picture != "" {
+		b := openLesson(t, c, 4, window{laptop.width, 900})
+		b.click("#switchboard button")
+		require.NoError(t, b.mouse(0, 0, false))
+		b.settle()
+		png, err := chromedp.Run(c.ctx, chromedp.Screenshot(chromedp.CSS("#switchboard")))
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(*picture, png, 0o644))
+	}
 	t.Run("without JavaScript", func(t *testing.T) {
 		command(t, c, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 		b := openLesson(t, c, 4, phone)
@@ -54,26 +57,30 @@ func TestInChromium(t *testing.T) {
 
 func TestInFirefox(t *testing.T) {
 	t.Parallel()
-	trySizes(t, startFirefox(t), 4, 5)
+	f := startFirefox(t)
+	for n, list := range trials() {
+		tryLesson(t, f, n, list)
+	}
 }
 
-// trySizes inspects each lesson on a phone, and first works the controls of the larger on a laptop.
-func trySizes(t *testing.T, in browser, sizes ...int) {
-	trials := map[int][]func(tab){
-		2: {tryPlantedFaults},
-		4: {tryReplay, tryDeadline, tryGallery, trySteppers, trySwitches, tryLetters, tryTape, tryCopies, tryLinks, tryDepth},
+// trials are what is done in both browsers, by the number of states.
+func trials() map[int][]func(tab) {
+	return map[int][]func(tab){
+		4: {tryReplay, tryDeadline, tryGallery, trySteppers, trySwitches, tryLetters, tryTape, tryCopies, trySymbols, tryLinks, tryDepth},
 		5: {tryArrowKeys, tryVerdictInSight},
 	}
-	for _, n := range sizes {
-		t.Run(fmt.Sprint(n, " states"), func(t *testing.T) {
-			b := openLesson(t, in, n, laptop)
-			for _, try := range trials[n] {
-				try(b)
-			}
-			require.NoError(t, b.resize(phone))
-			assert.Empty(t, faults(b))
-		})
-	}
+}
+
+// tryLesson works the controls on a laptop, and then inspects the layout on a phone.
+func tryLesson(t *testing.T, in browser, n int, trials []func(tab)) {
+	t.Run(fmt.Sprint(n, " states"), func(t *testing.T) {
+		b := openLesson(t, in, n, laptop)
+		for _, try := range trials {
+			try(b)
+		}
+		require.NoError(t, b.resize(phone))
+		assert.Empty(t, faults(b))
+	})
 }
 
 func faults(b tab) []string { return evaluate[[]string](b, "%s", inspect) }
@@ -87,17 +94,16 @@ func tryPlantedFaults(b tab) {
 }
 
 func tryPrinting(b tab, c *chromium) {
+	command(b.T, c, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+	defer command(b.T, c, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{})
+	assert.Empty(b, b.texts("button, input"))
+	assertStill(b)
 	printed := func(depth string) (reasons, asides int) {
-		b.click(`[data-depth="` + depth + `"]`)
-		shown := len(b.texts("details[open]"))
-		command(b.T, c, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+		const countOpen = `document.querySelectorAll("details[open]").length`
+		open := evaluate[int](b, `document.querySelector('[data-depth="%s"]').click(), `+countOpen, depth)
 		evaluate[bool](b, `dispatchEvent(new Event("beforeprint"))`)
-		assert.Empty(b, b.texts("button, input"))
-		assertStill(b)
 		reasons, asides = len(b.texts(".because")), len(b.texts(".aside > p"))
-		evaluate[bool](b, `dispatchEvent(new Event("afterprint"))`)
-		command(b.T, c, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{})
-		assert.Len(b, b.texts("details[open]"), shown)
+		assert.Equal(b, open, evaluate[int](b, `dispatchEvent(new Event("afterprint")), `+countOpen))
 		return reasons, asides
 	}
 	reasons, asides := printed("0")
@@ -176,6 +182,8 @@ func tryArrowKeys(b tab) {
 func trySteppers(b tab) {
 	b.press("#peeling input", kb.End)
 	assert.Contains(b, b.text("#peeling .frame"), "vanishes nowhere")
+	b.press("#sieves input", kb.ArrowRight, kb.ArrowRight)
+	assert.Contains(b, b.text("#sieves .label"), "second sieve")
 
 	const whole = "This is y5=w1, for 4 states.|16 of 16 trees survive. The sum is irreducible."
 	frames := []string{
@@ -246,13 +254,23 @@ func tryCopies(b tab) {
 	}, seen)
 }
 
+func trySymbols(b tab) {
+	const letter = `[id="lemma-A.2"] summary.claim [data-href$="-y"]`
+	reasons := len(b.texts(".because"))
+	for range 2 { // the second time, the address is already the definition's
+		b.click(letter)
+		assert.Contains(b, b.text(":target"), "yl is what is left of w1")
+		assert.True(b, b.inView(":target"))
+		assert.Len(b, b.texts(".because"), reasons, "the claim stays unfolded")
+	}
+}
+
 func tryLinks(b tab) {
 	b.click(`#map svg a[href^="#lemma-5.3"]`)
 	assert.Contains(b, b.text(":target > .title"), "Lemma 5.3")
-	for _, step := range proofs.Results() {
-		evaluate[bool](b, `location.hash = document.querySelector('#map svg a[href^="#%s"]').getAttribute("href"), true`, step.ID)
-		assert.True(b, b.inView(".box:target"), step.ID)
-	}
+	reached := evaluate[[]string](b, `[...document.querySelectorAll("#map svg a")].map(a => a.getAttribute("href"))
+		.filter(hash => (location.hash = hash, (%s)(".box:target")))`, inView)
+	assert.Len(b, reached, len(proofs.Results()))
 
 	// A link into a fold within a fold, followed twice.
 	evaluate[bool](b, `document.querySelector(".aside .because").id = "deep", document.querySelector("nav a").href = "#deep", true`)

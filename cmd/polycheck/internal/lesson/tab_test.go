@@ -101,11 +101,13 @@ func (b tab) texts(selector string) []string {
 
 func (b tab) text(selector string) string { return strings.Join(b.texts(selector), "|") }
 
-// inView reports whether the whole height of an element is shown in the window.
+// inView tells whether the whole height of an element is shown in the window.
+const inView = `selector => { const e = document.querySelector(selector), r = e.getBoundingClientRect();
+	return e.checkVisibility() && r.top > -1 && r.bottom < innerHeight + 1 }`
+
 func (b tab) inView(selector string) bool {
 	b.Helper()
-	return evaluate[bool](b, `{ const e = document.querySelector(%q), r = e.getBoundingClientRect();
-		e.checkVisibility() && r.top > -1 && r.bottom < innerHeight + 1 }`, selector)
+	return evaluate[bool](b, "(%s)(%q)", inView, selector)
 }
 
 // point scrolls to an element, and moves the mouse to its centre.
