@@ -284,6 +284,7 @@ func tryLinks(b tab) {
 
 func tryDepth(b tab) {
 	reasons := func() int { return len(b.texts(".because")) }
+	assert.True(b, b.inView(".depth"), "the buttons, under contents that stay in place")
 	usual := reasons()
 	b.click(`[data-depth="0"]`)
 	assert.Zero(b, reasons())

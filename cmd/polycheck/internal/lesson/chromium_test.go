@@ -27,6 +27,7 @@ type chromium struct {
 
 func startChromium(t *testing.T) *chromium {
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(program(t, "chromium", "chromium-browser", "google-chrome")), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+	options = append(options, chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
 	for _, flag := range strings.Fields(`headless hide-scrollbars disable-gpu disable-quic disable-dev-shm-usage no-first-run
 		disable-background-networking disable-component-update disable-sync`) {
 		options = append(options, chromedp.Flag(flag, true))

@@ -138,7 +138,7 @@ function setUpPointing(board) {
 function setUpSwitches(board) {
   const boxes = all(board, "[data-edge]"), presets = all(board, "button[data-off]"), trees = all(board, ".tree");
   const ways = JSON.parse(board.dataset.factors), longest = 16;
-  const sign = (s) => `<math><mo stretchy="false">${s}</mo></math>`;
+  const sign = (s) => `<math><mi></mi><mo stretchy="false">${s}</mo><mi></mi></math>`; // Firefox gives a lone sign no space
   const term = (edges) => `<math>${boxes.filter((_, i) => edges >> i & 1).map((b) => b.nextElementSibling.innerHTML).join("")}</math>`;
   const arrow = (i) => board.querySelector(`.graph [data-key="${i}"]`);
   let off = 0;
