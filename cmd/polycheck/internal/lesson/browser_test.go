@@ -36,13 +36,15 @@ func TestInChromium(t *testing.T) {
 		tryLesson(t, c, n, all[n])
 	}
 	if *picture != "" {
-		b := openLesson(t, c, 4, window{laptop.width, 900})
-		b.click("#switchboard button")
-		require.NoError(t, b.mouse(0, 0, false))
-		b.settle()
-		png, err := chromedp.Run(c.ctx, chromedp.Screenshot(chromedp.CSS("#switchboard")))
-		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(*picture, png, 0o644))
+		t.Run("picture", func(t *testing.T) {
+			b := openLesson(t, c, 4, window{laptop.width, 900})
+			b.click("#switchboard button")
+			require.NoError(t, b.mouse(0, 0, false))
+			b.settle()
+			png, err := chromedp.Run(c.ctx, chromedp.Screenshot(chromedp.CSS("#switchboard")))
+			require.NoError(t, err)
+			require.NoError(t, os.WriteFile(*picture, png, 0o644))
+		})
 	}
 	t.Run("without JavaScript", func(t *testing.T) {
 		command(t, c, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
@@ -271,15 +273,6 @@ func tryLinks(b tab) {
 	reached := evaluate[[]string](b, `[...document.querySelectorAll("#map svg a")].map(a => a.getAttribute("href"))
 		.filter(hash => (location.hash = hash, (%s)(".box:target")))`, inView)
 	assert.Len(b, reached, len(proofs.Results()))
-
-	// A link into a fold within a fold, followed twice.
-	evaluate[bool](b, `document.querySelector(".aside .because").id = "deep", document.querySelector("nav a").href = "#deep", true`)
-	for range 2 {
-		b.click(`[data-depth="0"]`)
-		b.click("nav a")
-		assert.True(b, b.inView("#deep"))
-	}
-	b.click(`[data-depth="1"]`)
 }
 
 func tryDepth(b tab) {

@@ -37,18 +37,17 @@ func TestEverySymbolIsDefined(t *testing.T) {
 	}
 }
 
-// No depth can fold a definition away.
+// No depth can fold away a definition, or anything else that a link leads to.
 func TestDefinitionsAreInSight(t *testing.T) {
 	for n := proofs.MinN; n <= MaxN; n++ {
 		page := written(t, lessonAt(t, n), report.HTML)
 		inSight, folds := map[string]bool{}, 0
-		for _, tag := range regexp.MustCompile(`<details|</details| id="(def-[^"]*)"`).FindAllStringSubmatch(page, -1) {
+		for _, tag := range regexp.MustCompile(`<details|</details| id="([^"]*)"`).FindAllStringSubmatch(page, -1) {
 			folds += map[string]int{"<details": 1, "</details": -1}[tag[0]]
 			inSight[tag[1]] = folds == 0
 		}
-		links := captured(`href="#(def-[^"]*)"`, page)
-		assert.Greater(t, len(links), 20)
-		for link := range links {
+		assert.Greater(t, len(captured(`href="#(def-[^"]*)"`, page)), 20)
+		for link := range captured(`href="#([^"]*)"`, page) {
 			assert.True(t, inSight[link], "%s at %d", link, n)
 		}
 		assert.NotRegexp(t, `<button[^>]*>(<[^/]|</[^b]|[^<])*href=`, page, "a link inside a button")

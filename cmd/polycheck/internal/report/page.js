@@ -26,22 +26,12 @@ function setUpDepth() {
   addEventListener("afterprint", () => asides.forEach((d) => (d.open = false)));
 }
 
-// A letter leads to its definition, and a link unfolds whatever hides its target.
-function setUpLinks() {
-  function unfold(hash) {
-    const target = document.getElementById(hash.slice(1));
-    for (let d; (d = target?.closest("details:not([open])")); target.scrollIntoView()) d.open = true;
-  }
-  addEventListener("click", (event) => {
-    const definition = event.target.getAttribute("data-href");
-    if (definition) {
-      event.preventDefault(); // or a letter in a claim would fold its reasons
-      location.assign(definition);
-    }
-    unfold(event.target.closest("a")?.getAttribute("href") ?? ""); // following a link again changes no hash
-  });
-  addEventListener("hashchange", () => unfold(location.hash));
-  unfold(location.hash);
+// A letter leads to its definition.
+function followLetter(event) {
+  const definition = event.target.getAttribute("data-href");
+  if (!definition) return;
+  event.preventDefault(); // or a letter in a claim would fold its reasons
+  location.assign(definition);
 }
 
 // Slides each keyed shape of a frame from where it was in the frame before.
@@ -210,4 +200,4 @@ all(document, ".board:not(.switched)").forEach(setUpPointing);
 all(document, ".board.switched").forEach(setUpSwitches);
 all(document, ".frames").forEach(setUpFrames);
 all(document, ".tape").forEach(setUpTape);
-setUpLinks();
+document.addEventListener("click", followLetter);
