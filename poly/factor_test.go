@@ -138,8 +138,8 @@ func TestOverC(t *testing.T) {
 		"x^6+y^6+z^6": "true", "x^4-2(y^2+z)*x^2+(y^2-z)^2+1": "true", "(x+y+z)^8+x*y*z^2": "true",
 		"x^2+1": "false", "x^2+y^2": "false", "x^3-2y^6": "false", "x^2*y^2+1": "false", "(x+z)^2+(y+1)^2": "false",
 		"(x*y+1)^2-2(y^2+z)^2": "false",
-		// These split, into three and four.
-		"x^3+2y^3+4z^3-6x*y*z": "unknown", "(x+y+1)^4+1": "unknown",
+		"(x+y+1)^4+1":          "false", "(x*y+x^2*z)^3+(x*y+x^2*z)+1": "false", "(x+y)^4+z^4": "false",
+		"x^3+2y^3+4z^3-6x*y*z": "unknown", // it splits into three
 	} {
 		f := factorOf(t, parse(t, text)).Factors
 		require.Len(t, f, 1, text)
@@ -151,6 +151,16 @@ func TestOverC(t *testing.T) {
 		}
 		assert.Equal(t, want, got, text)
 		assert.Equal(t, got == "unknown", answer.Reason == "")
+	}
+}
+
+func TestIsComposite(t *testing.T) {
+	for text, want := range map[string]bool{
+		"(x^2+y)^3-2": true, "(x*y+z)^2+x*y+z+5": true, "(x^2+y)^3-x": false, "(x+y)^4+x*y": false, "x+y": false, "x^3+y^3+1": false,
+	} {
+		got, err := newAlgebra(nil).isComposite(parse(t, text).packed())
+		require.NoError(t, err)
+		assert.Equal(t, want, got, text)
 	}
 }
 

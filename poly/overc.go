@@ -11,6 +11,8 @@ package poly
 // can rule out every degree. A simple root on one is a simple point of f. Conjugate
 // factors would all pass through it, so f is irreducible over the algebraic closure
 // of the prime field, and hence over ℂ.
+//
+// On the other side, g(h) splits as g does, for g in one variable.
 
 import (
 	"context"
@@ -78,7 +80,48 @@ func (s *algebra) overC(f *packed) (OverC, error) {
 	if v := slices.Index(degrees, 2); v >= 0 {
 		return s.byDiscriminant(f, f.vars[v])
 	}
+	if shown, err := s.isComposite(f); err != nil || shown {
+		return OverC{new(false), "it is a polynomial of degree above 1 in another polynomial"}, err
+	}
+	for v := 0; lowest == total && v < len(f.vars); v++ {
+		if shown, err := s.isComposite(wrap(f).Subst(map[string]Poly{f.vars[v]: Int(1)}).packed()); err != nil || shown {
+			return OverC{new(false), fmt.Sprintf("it is homogeneous, and at %v = 1 is a polynomial of degree above 1 in another", Var(f.vars[v]))}, err
+		}
+	}
 	return OverC{}, nil
+}
+
+// isComposite reports whether it has written f as g(h), with g of degree above 1.
+// For most points a, h − h(a) is the factor of f − f(a) that vanishes there, and
+// dividing by it again and again gives g's coefficients.
+func (s *algebra) isComposite(f *packed) (bool, error) {
+	a := map[string]Poly{}
+	for _, v := range f.vars {
+		a[v] = Int(2 + s.random.Int64N(1000))
+	}
+	centred := func(p *packed) (*packed, error) {
+		value, err := subst(s.work, p, a)
+		if err != nil {
+			return nil, err
+		}
+		return add(p, value, -1), nil
+	}
+	rest, err := centred(f)
+	if err != nil {
+		return false, err
+	}
+	factors, err := s.factor(rest.primitive())
+	h := slices.IndexFunc(factors, func(h Irreducible) bool { return h.Poly.Subst(a).IsZero() })
+	degree := 0
+	for ; err == nil && rest.len() > 0; degree++ {
+		if rest, err = div(s.work, rest, factors[h].Poly.packed()); err == nil {
+			rest, err = centred(rest)
+		}
+	}
+	if errors.Is(err, ErrNotDivisible) {
+		return false, nil
+	}
+	return degree > 1, err
 }
 
 // maxLines is how many lines are tried for each prime. If f is irreducible there,
