@@ -2,6 +2,7 @@ package poly
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -23,14 +24,15 @@ func ParseSum(ctx context.Context, text string) (Poly, error) {
 		return Poly{}, fmt.Errorf("line %d: no operator joins it to the line before; give one polynomial", line)
 	}
 	if len(text) <= MaxLength {
-		return Parse(ctx, text)
+		p, err := Parse(ctx, text)
+		return p, placeInLines(err, text, 0)
 	}
 	var parts []Poly
 	for start, terms := 0, 0; start < len(text); {
 		end := start + nextSummand(text[start:], MaxLength/4)
 		part, err := Parse(ctx, text[start:end])
 		if err != nil {
-			return Poly{}, fmt.Errorf("counting from byte %d, %w", start+1, err)
+			return Poly{}, placeInLines(err, text, start)
 		}
 		if terms += part.Len(); terms > MaxSteps {
 			return Poly{}, job.Limit("the sum has more than the limit of %d terms", MaxSteps)
@@ -38,6 +40,21 @@ func ParseSum(ctx context.Context, text string) (Poly, error) {
 		parts, start = append(parts, part), end
 	}
 	return Sum(parts...), nil
+}
+
+// placeInLines turns a column, counted from the given byte, into a line and a column in it.
+func placeInLines(err error, text string, start int) error {
+	fault, ok := errors.AsType[*ExprError](err)
+	if !ok {
+		return err
+	}
+	for range fault.Column - 1 {
+		_, size := utf8.DecodeRuneInString(text[start:])
+		start += size
+	}
+	before := text[:min(start, len(strings.TrimRight(text, "\r\n")))]
+	fault = &ExprError{1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]), fault.Err}
+	return fmt.Errorf("line %d, %w", 1+strings.Count(before, "\n"), fault)
 }
 
 // looseLine returns the number of the first line that would be read as multiplying the one before, or 0.

@@ -19,6 +19,10 @@ func TestParseSumCutsOnlyBetweenSummands(t *testing.T) {
 	}
 	_, err := ParseSum(t.Context(), "x^2 -\n1\n\nx + 2\n")
 	require.ErrorContains(t, err, "line 4: no operator")
+	_, err = ParseSum(t.Context(), "α^2 +\r\n β + $\r\n")
+	require.ErrorContains(t, err, "line 2, column 6: ")
+	_, err = ParseSum(t.Context(), strings.Repeat(summand, 200)+" + $")
+	require.ErrorContains(t, err, "line 201, column 7: ")
 	_, err = ParseSum(t.Context(), "("+strings.Repeat(summand, 200)+")")
 	require.ErrorIs(t, err, ErrTooLarge)
 }
