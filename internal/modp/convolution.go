@@ -100,10 +100,17 @@ func newPlan(a, b Shape, length, digitWords, slots, sumBits, results int) Plan {
 		vector *= farFactor
 	}
 	vector *= slowness()
-	p.Nanos = setupNanos + k*primeNanos + vector + float64(results*slots)*(slotNanos+wordNanos*k*k*FastBits/128)
+	each := slotNanos + wordNanos*k*k*FastBits/128
+	if p.inThreeWords() {
+		each /= 2
+	}
+	p.Nanos = setupNanos + k*primeNanos + vector + float64(results*slots)*each
 	p.Words = inputs + (p.primes+3)*p.tree
 	return p
 }
+
+// inThreeWords reports whether setThree can read the results.
+func (p *Plan) inThreeWords() bool { return p.primes == 3 && (p.slots == 1 || p.digitWords == 1) }
 
 func (p *Plan) pieces(s Shape) int {
 	return (min(s.Bits, 64*p.digitWords) + pieceBits - 1) / pieceBits
@@ -356,6 +363,10 @@ func (c *Convolution) At(i int) (negative bool, words []big.Word) {
 		lo, carry := bits.Add64(lo, uint64(low), 0)
 		z[0], z[1] = big.Word(lo), big.Word(hi+uint64(low>>63)+carry)
 		return sign != 0, trimmed(z[:2])
+	}
+	if c.plan.inThreeWords() {
+		c.radix.setThree(z, c.results[i*slots:][:slots], c.results[i*slots+stride:], c.results[i*slots+2*stride:])
+		return Magnitude(z)
 	}
 	var sign big.Word
 	for s, filled := 0, 0; s < slots; s++ {

@@ -187,3 +187,29 @@ func (r radix) add(z []big.Word, digits []uint64, residues []float64, stride int
 		z[w], r = big.Word(lo), r[2+len(words):]
 	}
 }
+
+// setThree is add for three primes and a run of slots that are a word apart, which
+// is how the longest integers are cut. The sum stays in registers.
+func (r radix) setThree(z []big.Word, first, second, third []float64) {
+	var lo, mid, top uint64
+	second, third, r = second[:len(first)], third[:len(first)], r[:10]
+	for s, d := range first {
+		x, y := uint64(int64(second[s])+digitOffset), uint64(int64(third[s])+digitOffset)
+		h1, l1 := bits.Mul64(x, r[3])
+		h2, l2 := bits.Mul64(y, r[4])
+		h3, l3 := bits.Mul64(y, r[7])
+		l1, c := bits.Add64(l1, uint64(int64(d)+digitOffset), 0)
+		h1, _ = bits.Add64(h1, h2, c)
+		l1, c = bits.Add64(l1, l2, 0)
+		h1, c = bits.Add64(h1, l3, c)
+		h3, _ = bits.Add64(h3, 0, c)
+		l1, c = bits.Add64(l1, r[0], 0)
+		h1, c = bits.Add64(h1, r[5], c)
+		h3, _ = bits.Add64(h3, r[8], c)
+		l1, c = bits.Add64(l1, lo, 0)
+		lo, c = bits.Add64(h1, mid, c)
+		mid, _ = bits.Add64(h3, top, c)
+		z[s], top = big.Word(l1), uint64(int64(mid)>>63)
+	}
+	z[len(first)], z[len(first)+1] = big.Word(lo), big.Word(mid)
+}
