@@ -1,6 +1,6 @@
 package poly
 
-// Evaluation by Horner's rule, one variable within another.
+// Evaluation, one variable within another.
 //
 // Let a variable be a/b. A run of terms whose exponents of it go from hi down to
 // lo has the value Σ cₑ·a^(e−lo)·b^(hi−e), which is an integer, and two runs join
@@ -19,8 +19,8 @@ const (
 	// pass over the terms is quicker: see BenchmarkEval.
 	maxNestedVars = 16
 	// A range of exponents is split if it is wider than maxHornerSpan, or if it is
-	// wider than minHornerSpan and its powers pass a word.
-	minHornerSpan, maxHornerSpan = 3, 32
+	// wider than minHornerSpan and its powers pass spanBits.
+	minHornerSpan, maxHornerSpan, spanBits = 3, 32, 256
 )
 
 // Eval returns the value of p at a point, which must give each variable of p.
@@ -56,6 +56,7 @@ type evaluator struct {
 	powers  integers
 	stack   integers // only its limbs are kept
 	sum     accumulator
+	sums    [maxNestedVars]accumulator // of a run in each variable
 }
 
 // A base is a numerator or a denominator. Its powers are entries of the evaluator's.
@@ -72,7 +73,7 @@ func (e *evaluator) eval(p *packed, values []*big.Rat) *big.Rat {
 		a, b := &e.bases[v][0], &e.bases[v][1]
 		e.powers.push(x.Num())
 		a.low, a.high, b.low, b.high = append(a.low[:0], 1, e.powers.pop()), nil, append(b.low[:0], 1, 1), nil
-		e.spans[v] = min(max(minHornerSpan, inlineBits/(x.Num().BitLen()+1)), maxHornerSpan)
+		e.spans[v] = min(max(minHornerSpan, spanBits/(x.Num().BitLen()+1)), maxHornerSpan)
 		if !x.IsInt() {
 			if e.powers.push(x.Denom()); e.degrees == nil {
 				e.degrees = p.degrees(p.vars)
@@ -86,7 +87,7 @@ func (e *evaluator) eval(p *packed, values []*big.Rat) *big.Rat {
 	}
 	den := int64(1)
 	for v, d := range e.degrees {
-		den = e.join(len(e.stack.limbs), den, e.power(&e.bases[v][1], d), 0, 0)
+		den = e.times(den, e.power(&e.bases[v][1], d))
 	}
 	var x, y view
 	return new(big.Rat).SetFrac(x.of(&e.stack, num), new(big.Int).Mul(y.of(&e.stack, den), p.denominator()))
@@ -124,19 +125,42 @@ func (e *evaluator) newPower(b *base, n int) int64 {
 	return x
 }
 
-// join returns x·a + y·b, for x and y on the stack and powers a and b. It first
-// cuts the stack back to mark.
-func (e *evaluator) join(mark int, x, a, y, b int64) int64 {
-	left, shortLeft := mulInline(x, a)
-	right, shortRight := mulInline(y, b)
-	if shortLeft && shortRight && isInline(left+right) {
-		return left + right
+// times returns x·a, for a power a, in place of x on the top of the stack.
+func (e *evaluator) times(x, a int64) int64 {
+	if product, ok := mulInline(x, a); ok {
+		return product
 	}
-	if e.sum.addProduct(&e.stack, x, &e.powers, a); y != 0 {
-		e.sum.addProduct(&e.stack, y, &e.powers, b)
+	s := &e.stack
+	if isInline(x) {
+		s.pushProduct(s, x, &e.powers, a, &e.sum)
+		return s.pop()
 	}
-	e.stack.limbs = e.stack.limbs[:mark]
-	e.stack.pushWords(e.sum.takeWords())
+	at := int(magnitude(x) - inlineLimit)
+	if a <= 0 || !isInline(a) {
+		e.sum.addProduct(s, x, &e.powers, a)
+		s.limbs = s.limbs[:at]
+		return e.take(&e.sum)
+	}
+	var carry uint
+	words := s.limbs[at+1:]
+	for k, w := range words {
+		hi, lo := bits.Mul(uint(w), uint(a))
+		lo, c := bits.Add(lo, carry, 0)
+		words[k], carry = big.Word(lo), hi+c
+	}
+	if carry != 0 {
+		s.limbs = append(s.limbs, big.Word(carry))
+		s.limbs[at]++
+	}
+	return x
+}
+
+// take moves a sum to the stack.
+func (e *evaluator) take(sum *accumulator) int64 {
+	if c, ok := sum.takeInline(); ok {
+		return c
+	}
+	e.stack.pushWords(sum.takeWords())
 	return e.stack.pop()
 }
 
@@ -152,13 +176,20 @@ func (e *evaluator) value(v, from, to int) int64 {
 		}
 		return c
 	}
-	f, mark := p.field(v), len(e.stack.limbs)
-	x, hi, lo := e.runs(v, f, from, to)
+	f := p.field(v)
+	hi := f.get(p.exps[from*p.words:])
+	lo := f.get(p.exps[(to-1)*p.words:])
+	var x int64
+	if hi == lo {
+		x = e.value(v+1, from, to)
+	} else {
+		x, _, _ = e.runs(v, f, from, to)
+	}
 	if lo > 0 {
-		x = e.join(mark, x, e.power(&e.bases[v][0], lo), 0, 0)
+		x = e.times(x, e.power(&e.bases[v][0], lo))
 	}
 	if e.degrees != nil && hi < e.degrees[v] {
-		x = e.join(mark, x, e.power(&e.bases[v][1], e.degrees[v]-hi), 0, 0)
+		x = e.times(x, e.power(&e.bases[v][1], e.degrees[v]-hi))
 	}
 	return x
 }
@@ -167,12 +198,9 @@ func (e *evaluator) value(v, from, to int) int64 {
 func (e *evaluator) runs(v int, f field, from, to int) (x int64, hi, lo int) {
 	exps, words, mark := e.p.exps, e.p.words, len(e.stack.limbs)
 	at := func(i int) int { return f.get(exps[i*words:]) }
-	a, b := &e.bases[v][0], &e.bases[v][1]
+	a, b, sum := &e.bases[v][0], &e.bases[v][1], &e.sums[v]
 	hi, lo = at(from), at(to-1)
-	switch {
-	case hi == lo:
-		return e.value(v+1, from, to), hi, lo
-	case hi-lo > e.spans[v]:
+	if hi-lo > e.spans[v] {
 		// Splitting at a power of two needs the fewest powers.
 		span := 1 << (bits.Len(uint(hi-lo)) - 1)
 		middle := to - span // if there is one term for each exponent
@@ -181,19 +209,27 @@ func (e *evaluator) runs(v int, f field, from, to int) (x int64, hi, lo int) {
 		}
 		x, _, above := e.runs(v, f, from, middle)
 		y, below, _ := e.runs(v, f, middle, to)
-		return e.join(mark, x, e.power(a, above-lo), y, e.power(b, hi-below)), hi, lo
+		sum.addProduct(&e.stack, x, &e.powers, e.power(a, above-lo))
+		sum.addProduct(&e.stack, y, &e.powers, e.power(b, hi-below))
+		e.stack.limbs = e.stack.limbs[:mark]
+		return e.take(sum), hi, lo
 	}
-	for last := hi; from < to; {
+	for last, whole := v == len(e.p.vars)-1, b.low[1] == 1; from < to; {
 		k, stop := at(from), from+1
+		if last && whole {
+			sum.addProduct(&e.p.coefs, e.p.coefs.entries[from], &e.powers, e.power(a, k-lo))
+			from++
+			continue
+		}
 		for stop < to && at(stop) == k {
 			stop++
 		}
-		if y := e.value(v+1, from, stop); k == hi {
-			x = y
-		} else {
-			x = e.join(mark, x, e.power(a, last-k), y, e.power(b, hi-k))
+		y := e.value(v+1, from, stop)
+		if !whole {
+			y = e.times(y, e.power(b, hi-k))
 		}
-		from, last = stop, k
+		sum.addProduct(&e.stack, y, &e.powers, e.power(a, k-lo))
+		from, e.stack.limbs = stop, e.stack.limbs[:mark]
 	}
-	return x, hi, lo
+	return e.take(sum), hi, lo
 }
