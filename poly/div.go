@@ -1,7 +1,7 @@
 package poly
 
-// Exact division. The divisor's numerator is first made primitive. By Gauss's
-// lemma the quotient of the numerators, if there is one, then has integer
+// Exact division. Once the divisor's numerator is primitive, by Gauss's
+// lemma the quotient of the numerators, if there is one, has integer
 // coefficients; and its degree in each variable is the difference of the
 // degrees. The first quotient term that breaks either rule ends the attempt.
 
@@ -42,12 +42,21 @@ func div(work *meter, p, q *packed) (*packed, error) {
 	if !w.loadDivision(p, q) {
 		return nil, ErrNotDivisible
 	}
-	content := bigOne
-	if lead := q.coefs.entries[0]; !isInline(lead) || q.coefs.wordGCD(q.coefs.entries[1:], magnitude(lead)) != 1 {
-		content = q.coefs.gcd(new(big.Int))
-		w.b.coefs = q.coefs.over(content)
+	// The content of long numbers takes long to find, and is not needed if the
+	// quotient has integer coefficients, as it mostly has if its ends do.
+	var out *packed
+	content, err, lead := bigOne, ErrNotDivisible, q.coefs.entries[0]
+	primitive := isInline(lead) && q.coefs.wordGCD(q.coefs.entries[1:], magnitude(lead)) == 1
+	tried := primitive || q.len() > 1 && w.termDivides(0, 0) && w.termDivides(p.len()-1, q.len()-1)
+	if tried {
+		out, err = w.div(work)
 	}
-	out, err := w.div(work)
+	if !primitive && errors.Is(err, ErrNotDivisible) {
+		if content = q.coefs.gcd(new(big.Int)); !tried || !isOne(content) {
+			w.b.coefs = q.coefs.over(content)
+			out, err = w.div(work)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +64,13 @@ func div(work *meter, p, q *packed) (*packed, error) {
 		out.den = new(big.Int).Mul(content, p.denominator())
 	}
 	return out.canonical(), nil
+}
+
+// termDivides reports whether the dividend's i-th coefficient is a multiple of the divisor's j-th.
+func (w *workspace) termDivides(i, j int) bool {
+	w.draft.coefs.clear()
+	_, exact := w.pushQuotient(&w.draft.coefs, false, w.a.coefs.magnitude(w.a.coefs.entries[i], &w.word), &w.b.coefs, w.b.coefs.entries[j])
+	return exact
 }
 
 // loadDivision lays out p and q as p is, and finds the quotient's degrees. It

@@ -30,6 +30,7 @@ type workspace struct {
 	divider
 	quotientDegrees []int
 	room            []uint64 // their monomial
+	word            [1]big.Word
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
