@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/polycheck/polycheck/internal/modp"
 )
@@ -22,24 +23,25 @@ const (
 
 // Rough times in nanoseconds, from BenchmarkMulMethods and BenchmarkDivMethods.
 const (
-	sortNanos      = 14.0 // a pair of terms, sorted and added
-	matchNanos     = 24.0 // a pair of terms through the tournament, and added
+	sortNanos      = 16.0 // a pair of terms, sorted and added
+	matchNanos     = 22.0 // a pair of terms through the tournament, and added
 	mergeNanos     = 3.0  // a term through one merge
-	longNanos      = 15.0 // more for either, if a coefficient is long
+	wideNanos      = 8.0  // more for either, if the product of coefficients is long
+	longNanos      = 17.0 // more again, if a coefficient is
 	wordNanos      = 0.8  // and for each product of their words
-	chunkPairNanos = 12.0 // more for a pair of chunks
+	chunkPairNanos = 9.0  // more for a pair of chunks
 	rowNanos       = 1.5  // starting an inner loop
-	productNanos   = 0.5  // a product of digits, for each word of its sum
-	farNanos       = 0.15 // more for that past nearWords, and again past farWords
+	productNanos   = 0.3  // a product of digits, for each word of its sum
+	farNanos       = 0.12 // more for that past nearWords, and again past farWords
 	scanNanos      = 0.07 // looking at a word of a grid
 	chunkNanos     = 40.0 // starting on a chunk of an operand or of the result
 	digitNanos     = 4.0  // putting a digit in its chunk, or taking its sum
-	axisNanos      = 1.5  // more for each inner variable of a term
-	blockNanos     = 15.0 // more for a block that has terms
-	drainNanos     = 5.0  // taking a term from a grid
-	quotientNanos  = 60.0 // more for a term of a quotient
+	axisNanos      = 1.25 // more for each inner variable of a term
+	blockNanos     = 10.0 // more for a block that has terms
+	drainNanos     = 3.0  // taking a term from a grid
+	quotientNanos  = 40.0 // more for a term of a quotient; thrice that if it is long
 	divideNanos    = 3.5  // a word of a quotient by a word
-	gridNanos      = 300.0
+	gridNanos      = 200.0
 
 	nearWords = 1 << 12 // the first cache
 	farWords  = 1 << 16
@@ -63,9 +65,15 @@ func cells(degrees []int) float64 {
 	return n
 }
 
+// simplex is the number of monomials in k variables within a total degree.
+func simplex(degree float64, k int) float64 { return binomial(degree+float64(k), float64(k)) }
+
 // termNanos is the time for a pair of terms with x-bit and y-bit coefficients.
 func termNanos(nanos float64, words, x, y int) float64 {
-	if nanos *= float64(1+words) / 2; max(x, y) > inlineBits {
+	if nanos *= float64(1+words) / 2; x+y > inlineBits-4 {
+		nanos += wideNanos
+	}
+	if max(x, y) > inlineBits {
 		nanos += longNanos + wordNanos*float64((x/64+1)*(y/64+1))
 	}
 	return nanos
@@ -86,6 +94,7 @@ const sideSamples = 256
 
 func (s *side) start(p *packed, size int) {
 	exps, words, step, n := p.exps, p.words, p.len()/sideSamples|1, 0
+	s.degree = float64(p.totalDegree(exps[words-1]))
 	for i := 2*words - 1; i < len(exps); i, n = i+step*words, n+1 {
 		k := bits.Len64(exps[i] ^ exps[i-words])
 		for w := 1; w < words; w++ {
@@ -117,10 +126,10 @@ func (w *workspace) chooseGrid(a, b *side, pairNanos float64) float64 {
 	products := termsA * b.terms
 	// No more monomials in k variables are within the box, or within the total degree.
 	within := func(box float64, k int) float64 {
-		if products <= batchPairs || l.words > 1 {
+		if l.words > 1 {
 			return box
 		}
-		return min(box, binomial(a.degree+b.degree+float64(k), float64(k)))
+		return min(box, simplex(a.degree+b.degree, k))
 	}
 	terms := min(products, within(outer, len(w.degrees)))
 	fixed := gridNanos + (termsA*x+b.terms*y)*digitNanos + terms*(drainNanos+float64(size-1)*digitNanos/2)
@@ -214,30 +223,45 @@ func (w *workspace) chooseProduct() (best method, nanos float64) {
 	return best, nanos
 }
 
-// chooseQuotient is chooseProduct for a quotient. It guesses that its terms are as
-// dense as the dividend's, and that its coefficients are as long as the operands
-// differ, with some extra bits.
+// quotientTerms guesses the length of a quotient, and sets its total degree, given
+// the divisor's. It is about as dense as the dividend, or less if the divisor is.
+func (w *workspace) quotientTerms(s *side) float64 {
+	a, k := &w.a, len(w.degrees)
+	terms, degree := float64(a.len()), float64(max(a.totalDegree(a.exps[0]), slices.Max(w.degrees)))
+	whole, quotient, divisor := cells(w.degrees), cells(w.quotientDegrees), 1.0
+	for v, d := range w.degrees {
+		divisor *= float64(d - w.quotientDegrees[v] + 1)
+	}
+	if n := simplex(degree, k); a.words == 1 && s.degree <= degree && terms <= n && n < whole {
+		whole, quotient, divisor = n, simplex(degree-s.degree, k), simplex(s.degree, k)
+		s.degree = degree - s.degree
+	}
+	if dense := quotient * math.Sqrt(terms/whole*min(terms/whole, s.terms/divisor)); dense > terms/s.terms {
+		return dense
+	}
+	return terms / s.terms
+}
+
+// chooseQuotient is chooseProduct for a quotient. It guesses that its coefficients
+// are as long as the operands differ, with some extra bits.
 func (w *workspace) chooseQuotient(extraBits int) (best method, nanos float64) {
 	a, b := &w.a, &w.b
-	if a.words == 1 && a.len() <= maxMergedDividend && extraBits == 0 && len(a.coefs.limbs) == 0 && (b.len() <= fewTerms || a.len() > 4*b.len()) {
+	if a.words == 1 && a.len() <= maxMergedDividend && extraBits == 0 && len(a.coefs.limbs) == 0 && a.len() <= 8*b.len() && (b.len() <= fewTerms || a.len() > 4*b.len()) {
 		return byMerging, 0
 	}
-	if b.len() < 3 || a.len() < 3*fewTerms {
+	if a.len() < 3*fewTerms {
 		return byTerms, 0
-	}
-	terms := float64(a.len()) / float64(b.len())
-	if dense := float64(a.len()) * cells(w.quotientDegrees) / cells(w.degrees); dense > terms {
-		terms = dense
 	}
 	x, y := a.coefs.bitLen(), b.coefs.bitLen()
 	guess := max(x-y, 0) + 2 + extraBits
-	nanos = terms * float64(b.len()) * termNanos(matchNanos, a.words, guess, y)
 	var rows, cols side
 	cols.start(b, y)
 	rows = cols
+	terms := w.quotientTerms(&rows)
+	nanos = terms * (float64(b.len())*termNanos(matchNanos, a.words, guess, y) + matchNanos)
 	rows.bits, rows.scale = float64(guess), terms/rows.terms
 	w.grid.cut, w.grid.quotientBits = quotientCut(x, y, b.len(), guess)
-	if t := w.chooseGrid(&rows, &cols, termNanos(matchNanos, a.words, 0, 0)) + terms*quotientNanos + float64(a.len()*w.grid.cellWords)*digitNanos/2; t < nanos {
+	if t := w.chooseGrid(&rows, &cols, termNanos(matchNanos, a.words, 0, 0)) + terms*quotientNanos*float64(1+2*bit(w.grid.cellWords > 2)) + float64(a.len()*w.grid.cellWords)*digitNanos/2; t < nanos {
 		best, nanos = byGrid, t
 	}
 	if w.startBox(nanos) {
