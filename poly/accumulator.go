@@ -38,8 +38,8 @@ func (a *accumulator) add128(p int128) {
 // add adds entry x of s.
 func (a *accumulator) add(s *integers, x int64) { a.addProduct(s, x, s, 1) }
 
-// minLongWords is about where math/big's loops repay its calls: see BenchmarkProductOfWords.
-const minLongWords = 8
+// About where math/big repays its calls, for sums and for products: see BenchmarkProductOfWords.
+const minLongWords, minLongFactor = 8, 64
 
 // addWords adds or subtracts the product of two magnitudes.
 func (a *accumulator) addWords(negative bool, x, y []big.Word) {
@@ -48,14 +48,12 @@ func (a *accumulator) addWords(negative bool, x, y []big.Word) {
 	}
 	a.extend(len(x) + len(y) + 1)
 	z := a.parts[bit(negative)]
-	if len(y) >= minLongWords {
+	if len(y) >= minLongFactor {
 		x, y = a.longProduct(x, y), bigOne.Bits()
 	}
-	for j, w := range y {
-		for k, carry := j+len(x), addMulWords(z[j:], x, w); carry != 0; k++ {
-			z[k] += carry
-			carry = big.Word(bit(z[k] < carry))
-		}
+	for k, carry := len(x)+len(y), addMulWords(z, x, y); carry != 0; k++ {
+		z[k] += carry
+		carry = big.Word(bit(z[k] < carry))
 	}
 }
 

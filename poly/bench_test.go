@@ -114,9 +114,9 @@ func BenchmarkAdd(b *testing.B) {
 	}
 }
 
-// BenchmarkProductOfWords has lengths on either side of minLongWords.
+// BenchmarkProductOfWords has lengths on either side of minLongFactor.
 func BenchmarkProductOfWords(b *testing.B) {
-	for _, n := range []int{minLongWords - 1, minLongWords, 4 * minLongWords} {
+	for _, n := range []int{minLongWords, minLongFactor - 1, minLongFactor} {
 		x := slices.Repeat(bigOne.Bits(), n)
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			var sum accumulator

@@ -95,15 +95,13 @@ func (s *integers) pushProduct(from *integers, x int64, by *integers, y int64, s
 	if len(a) < len(b) {
 		a, b = b, a
 	}
-	if len(b) >= minLongWords {
+	if len(b) >= minLongFactor {
 		s.pushWords(x^y < 0, spare.longProduct(a, b))
 		return
 	}
 	z := s.open(len(a) + len(b))
 	clear(z)
-	for j, w := range b {
-		z[j+len(a)] = addMulWords(z[j:], a, w)
-	}
+	addMulWords(z, a, b)
 	s.close(x^y < 0, z)
 }
 

@@ -22,21 +22,26 @@ func bit(b bool) int {
 	return 0
 }
 
-// addMulWords adds x·y to the first len(x) words of z, and returns the carry.
-func addMulWords(z, x []big.Word, y big.Word) big.Word {
-	if z = z[:len(x)]; generated && len(x) > 3 {
-		return big.Word(addMulWordsADX((*uint)(&z[0]), (*uint)(&x[0]), len(x), uint(y)))
+// addMulWords adds x·y to the first len(x) + len(y) words of z, and returns the carry.
+func addMulWords(z, x, y []big.Word) big.Word {
+	if z = z[:len(x)+len(y)]; generated {
+		return big.Word(addMulWordsADX((*uint)(&z[0]), (*uint)(&x[0]), len(x), (*uint)(&y[0]), len(y)))
 	}
-	var carry uint
-	for i, w := range x {
-		hi, lo := bits.Mul(uint(w), uint(y))
-		lo, c := bits.Add(lo, uint(z[i]), 0)
-		hi, _ = bits.Add(hi, 0, c)
-		lo, c = bits.Add(lo, carry, 0)
-		carry, _ = bits.Add(hi, 0, c)
-		z[i] = big.Word(lo)
+	var pending uint
+	for j, by := range y {
+		var carry uint
+		for i, w := range x {
+			hi, lo := bits.Mul(uint(w), uint(by))
+			lo, c := bits.Add(lo, uint(z[i+j]), 0)
+			hi, _ = bits.Add(hi, 0, c)
+			lo, c = bits.Add(lo, carry, 0)
+			carry, _ = bits.Add(hi, 0, c)
+			z[i+j] = big.Word(lo)
+		}
+		carry, pending = bits.Add(carry, uint(z[len(x)+j]), pending)
+		z[len(x)+j] = big.Word(carry)
 	}
-	return big.Word(carry)
+	return big.Word(pending)
 }
 
 // divideWords sets z to x/d, and reports whether that is exact. It works from the

@@ -5,7 +5,7 @@
 package poly
 
 //go:noescape
-func addMulWordsADX(z *uint, x *uint, n int, y uint) uint
+func addMulWordsADX(z *uint, x *uint, n int, y *uint, m int) uint
 
 //go:noescape
 func addProducts64(sums *uint64, a *uint, m int, b *uint, n int)

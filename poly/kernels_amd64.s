@@ -4,66 +4,157 @@
 
 #include "textflag.h"
 
-// func addMulWordsADX(z *uint, x *uint, n int, y uint) uint
+// func addMulWordsADX(z *uint, x *uint, n int, y *uint, m int) uint
 // Requires: ADX, BMI2
-TEXT ·addMulWordsADX(SB), NOSPLIT, $0-40
+TEXT ·addMulWordsADX(SB), NOSPLIT, $0-48
 	MOVQ z+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), BX
-	MOVQ y+24(FP), DX
+	MOVQ y+24(FP), CX
+	MOVQ m+32(FP), BX
+	XORQ R9, R9
+
+row:
+	MOVQ x+8(FP), R10
+	MOVQ n+16(FP), R11
+	MOVQ AX, R8
+	MOVQ (CX), DX
 	XORQ SI, SI
-	JMP  fours_test
+	JMP  by8_test
 
-fours:
+by8:
 	XORQ  DI, DI
-	MULXQ (CX), R8, R9
-	ADCXQ SI, R8
-	ADOXQ (AX), R8
-	MOVQ  R8, (AX)
-	MOVQ  R9, SI
-	MULXQ 8(CX), R8, R9
-	ADCXQ SI, R8
-	ADOXQ 8(AX), R8
-	MOVQ  R8, 8(AX)
-	MOVQ  R9, SI
-	MULXQ 16(CX), R8, R9
-	ADCXQ SI, R8
-	ADOXQ 16(AX), R8
-	MOVQ  R8, 16(AX)
-	MOVQ  R9, SI
-	MULXQ 24(CX), R8, R9
-	ADCXQ SI, R8
-	ADOXQ 24(AX), R8
-	MOVQ  R8, 24(AX)
-	MOVQ  R9, SI
+	MULXQ (R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ (R8), R12
+	MOVQ  R12, (R8)
+	MOVQ  R13, SI
+	MULXQ 8(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 8(R8), R12
+	MOVQ  R12, 8(R8)
+	MOVQ  R13, SI
+	MULXQ 16(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 16(R8), R12
+	MOVQ  R12, 16(R8)
+	MOVQ  R13, SI
+	MULXQ 24(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 24(R8), R12
+	MOVQ  R12, 24(R8)
+	MOVQ  R13, SI
+	MULXQ 32(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 32(R8), R12
+	MOVQ  R12, 32(R8)
+	MOVQ  R13, SI
+	MULXQ 40(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 40(R8), R12
+	MOVQ  R12, 40(R8)
+	MOVQ  R13, SI
+	MULXQ 48(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 48(R8), R12
+	MOVQ  R12, 48(R8)
+	MOVQ  R13, SI
+	MULXQ 56(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 56(R8), R12
+	MOVQ  R12, 56(R8)
+	MOVQ  R13, SI
 	ADCXQ DI, SI
 	ADOXQ DI, SI
-	ADDQ  $0x20, CX
-	ADDQ  $0x20, AX
-	SUBQ  $0x04, BX
+	ADDQ  $0x40, R10
+	ADDQ  $0x40, R8
+	SUBQ  $0x08, R11
 
-fours_test:
-	CMPQ BX, $0x04
-	JGE  fours
-	JMP  ones_test
+by8_test:
+	CMPQ R11, $0x08
+	JGE  by8
+	JMP  by4_test
 
-ones:
+by4:
 	XORQ  DI, DI
-	MULXQ (CX), R8, R9
-	ADCXQ SI, R8
-	ADOXQ (AX), R8
-	MOVQ  R8, (AX)
-	MOVQ  R9, SI
+	MULXQ (R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ (R8), R12
+	MOVQ  R12, (R8)
+	MOVQ  R13, SI
+	MULXQ 8(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 8(R8), R12
+	MOVQ  R12, 8(R8)
+	MOVQ  R13, SI
+	MULXQ 16(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 16(R8), R12
+	MOVQ  R12, 16(R8)
+	MOVQ  R13, SI
+	MULXQ 24(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 24(R8), R12
+	MOVQ  R12, 24(R8)
+	MOVQ  R13, SI
 	ADCXQ DI, SI
 	ADOXQ DI, SI
-	ADDQ  $0x08, CX
-	ADDQ  $0x08, AX
-	SUBQ  $0x01, BX
+	ADDQ  $0x20, R10
+	ADDQ  $0x20, R8
+	SUBQ  $0x04, R11
 
-ones_test:
-	CMPQ BX, $0x01
-	JGE  ones
-	MOVQ SI, ret+32(FP)
+by4_test:
+	CMPQ R11, $0x04
+	JGE  by4
+	JMP  by2_test
+
+by2:
+	XORQ  DI, DI
+	MULXQ (R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ (R8), R12
+	MOVQ  R12, (R8)
+	MOVQ  R13, SI
+	MULXQ 8(R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ 8(R8), R12
+	MOVQ  R12, 8(R8)
+	MOVQ  R13, SI
+	ADCXQ DI, SI
+	ADOXQ DI, SI
+	ADDQ  $0x10, R10
+	ADDQ  $0x10, R8
+	SUBQ  $0x02, R11
+
+by2_test:
+	CMPQ R11, $0x02
+	JGE  by2
+	JMP  by1_test
+
+by1:
+	XORQ  DI, DI
+	MULXQ (R10), R12, R13
+	ADCXQ SI, R12
+	ADOXQ (R8), R12
+	MOVQ  R12, (R8)
+	MOVQ  R13, SI
+	ADCXQ DI, SI
+	ADOXQ DI, SI
+	ADDQ  $0x08, R10
+	ADDQ  $0x08, R8
+	SUBQ  $0x01, R11
+
+by1_test:
+	CMPQ R11, $0x01
+	JGE  by1
+	ADDQ R9, SI
+	MOVL $0x00000000, R9
+	ADCQ $0x00, R9
+	ADDQ SI, (R8)
+	ADCQ $0x00, R9
+	ADDQ $0x08, AX
+	ADDQ $0x08, CX
+	DECQ BX
+	JNE  row
+	MOVQ R9, ret+40(FP)
 	RET
 
 // func addProducts64(sums *uint64, a *uint, m int, b *uint, n int)
@@ -77,9 +168,9 @@ row:
 	MOVQ n+32(FP), R8
 	ADDQ (CX), SI
 	MOVQ 8(CX), BX
-	JMP  fours_test
+	JMP  by4_test
 
-fours:
+by4:
 	MOVQ  (DI), R9
 	MOVQ  8(DI), AX
 	IMULQ BX, AX
@@ -99,12 +190,12 @@ fours:
 	ADDQ  $0x40, DI
 	SUBQ  $0x04, R8
 
-fours_test:
+by4_test:
 	CMPQ R8, $0x04
-	JGE  fours
-	JMP  ones_test
+	JGE  by4
+	JMP  by1_test
 
-ones:
+by1:
 	MOVQ  (DI), R9
 	MOVQ  8(DI), AX
 	IMULQ BX, AX
@@ -112,9 +203,9 @@ ones:
 	ADDQ  $0x10, DI
 	SUBQ  $0x01, R8
 
-ones_test:
+by1_test:
 	CMPQ R8, $0x01
-	JGE  ones
+	JGE  by1
 	ADDQ $0x10, CX
 	DECQ DX
 	JNE  row
@@ -131,9 +222,9 @@ row:
 	MOVQ n+32(FP), R9
 	ADDQ (CX), DI
 	MOVQ 8(CX), SI
-	JMP  fours_test
+	JMP  by4_test
 
-fours:
+by4:
 	MOVQ  (R8), R10
 	MOVQ  8(R8), AX
 	IMULQ SI
@@ -157,12 +248,12 @@ fours:
 	ADDQ  $0x40, R8
 	SUBQ  $0x04, R9
 
-fours_test:
+by4_test:
 	CMPQ R9, $0x04
-	JGE  fours
-	JMP  ones_test
+	JGE  by4
+	JMP  by1_test
 
-ones:
+by1:
 	MOVQ  (R8), R10
 	MOVQ  8(R8), AX
 	IMULQ SI
@@ -171,9 +262,9 @@ ones:
 	ADDQ  $0x10, R8
 	SUBQ  $0x01, R9
 
-ones_test:
+by1_test:
 	CMPQ R9, $0x01
-	JGE  ones
+	JGE  by1
 	ADDQ $0x10, CX
 	DECQ BX
 	JNE  row

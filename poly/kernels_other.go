@@ -4,7 +4,7 @@ package poly
 
 // generated is false here, so these are never called.
 
-func addMulWordsADX(_, _ *uint, _ int, _ uint) uint            { return 0 }
+func addMulWordsADX(_, _ *uint, _ int, _ *uint, _ int) uint    { return 0 }
 func addProducts64(_ *uint64, _ *uint, _ int, _ *uint, _ int)  {}
 func addProducts128(_ *uint64, _ *uint, _ int, _ *uint, _ int) {}
 func lastBlockAVX2(_ []uint64) (int, uint64)                   { return 0, 0 }

@@ -3,6 +3,8 @@ package main
 // The loops of poly/kernels.go.
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -21,29 +23,32 @@ func init() {
 
 func param(name string) reg.Register { return Load(Param(name), GP64()) }
 
-// unrolled runs body on n elements, four at a time and then singly.
-func unrolled(n reg.Register, body func(count int)) {
-	for _, loop := range []struct {
-		name  string
-		count int
-	}{{"fours", 4}, {"ones", 1}} {
-		JMP(LabelRef(loop.name + "_test"))
-		Label(loop.name)
-		body(loop.count)
-		SUBQ(U8(loop.count), n)
-		Label(loop.name + "_test")
-		CMPQ(n, U8(loop.count))
-		JGE(LabelRef(loop.name))
+// unrolled runs body on n elements, so many at a time. The last count is 1.
+func unrolled(n reg.Register, counts []int, body func(count int)) {
+	for _, count := range counts {
+		name := fmt.Sprint("by", count)
+		JMP(LabelRef(name + "_test"))
+		Label(name)
+		body(count)
+		SUBQ(U8(count), n)
+		Label(name + "_test")
+		CMPQ(n, U8(count))
+		JGE(LabelRef(name))
 	}
 }
 
 func addMulWords() {
-	TEXT("addMulWordsADX", NOSPLIT, "func(z, x *uint, n int, y uint) uint")
+	TEXT("addMulWordsADX", NOSPLIT, "func(z, x *uint, n int, y *uint, m int) uint")
 	Pragma("noescape")
-	z, x, n, carry, zero := param("z"), param("x"), param("n"), GP64(), GP64()
-	Load(Param("y"), reg.RDX)
+	row, y, m, carry, zero, z := param("z"), param("y"), param("m"), GP64(), GP64(), GP64()
+	pending := GP64()
+	XORQ(pending, pending)
+	Label("row")
+	x, n := param("x"), param("n")
+	MOVQ(row, z)
+	MOVQ(Mem{Base: y}, reg.RDX)
 	XORQ(carry, carry)
-	unrolled(n, func(count int) {
+	unrolled(n, []int{8, 4, 2, 1}, func(count int) {
 		XORQ(zero, zero) // and both carry flags
 		for i := range count {
 			lo, hi := GP64(), GP64()
@@ -58,7 +63,17 @@ func addMulWords() {
 		ADDQ(U8(8*count), x)
 		ADDQ(U8(8*count), z)
 	})
-	Store(carry, ReturnIndex(0))
+	// The carry waits for the next row's, so that no branch depends on it.
+	ADDQ(pending, carry)
+	MOVL(U32(0), pending.As32())
+	ADCQ(U8(0), pending)
+	ADDQ(carry, Mem{Base: z})
+	ADCQ(U8(0), pending)
+	ADDQ(U8(8), row)
+	ADDQ(U8(8), y)
+	DECQ(m)
+	JNE(LabelRef("row"))
+	Store(pending, ReturnIndex(0))
 	RET()
 }
 
@@ -71,7 +86,7 @@ func addProducts(name string, wide bool) {
 	row, b, n := param("sums"), param("b"), param("n")
 	ADDQ(Mem{Base: a}, row)
 	MOVQ(Mem{Base: a, Disp: 8}, x)
-	unrolled(n, func(count int) {
+	unrolled(n, []int{4, 1}, func(count int) {
 		for i := range count {
 			at := GP64()
 			MOVQ(Mem{Base: b, Disp: 16 * i}, at)
