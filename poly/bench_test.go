@@ -67,7 +67,8 @@ func BenchmarkDivMethods(b *testing.B) {
 		benchmarkMethods(b, c[0], chosen, nanos, w,
 			func() (*packed, error) { return w.divTerms(nil) },
 			func() (*packed, error) { return w.divGrid(nil) },
-			func() (*packed, error) { return w.divTransform(nil, nanos) }, w.divMerged)
+			func() (*packed, error) { return w.divTransform(nil, nanos) },
+			func() (*packed, error) { return w.divMerged(nil) })
 	}
 }
 

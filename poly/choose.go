@@ -246,11 +246,11 @@ func (w *workspace) quotientTerms(s *side) float64 {
 // are as long as the operands differ, with some extra bits.
 func (w *workspace) chooseQuotient(extraBits int) (best method, nanos float64) {
 	a, b := &w.a, &w.b
-	if a.words == 1 && a.len() <= maxMergedDividend && extraBits == 0 && len(a.coefs.limbs) == 0 && a.len() <= 8*b.len() && (b.len() <= fewTerms || a.len() > 4*b.len()) {
-		return byMerging, 0
+	if a.words == 1 && b.len() <= maxMergedDivisor && extraBits == 0 && len(a.coefs.limbs)+len(b.coefs.limbs) == 0 {
+		best = byMerging
 	}
-	if a.len() < 3*fewTerms {
-		return byTerms, 0
+	if a.len() < 3*fewTerms<<bit(best == byMerging) {
+		return best, 0
 	}
 	x, y := a.coefs.bitLen(), b.coefs.bitLen()
 	guess := max(x-y, 0) + 2 + extraBits
@@ -259,6 +259,9 @@ func (w *workspace) chooseQuotient(extraBits int) (best method, nanos float64) {
 	rows = cols
 	terms := w.quotientTerms(&rows)
 	nanos = terms * (float64(b.len())*termNanos(matchNanos, a.words, guess, y) + matchNanos)
+	if best == byMerging {
+		nanos /= 2
+	}
 	rows.bits, rows.scale = float64(guess), terms/rows.terms
 	w.grid.cut, w.grid.quotientBits = quotientCut(x, y, b.len(), guess)
 	if t := w.chooseGrid(&rows, &cols, termNanos(matchNanos, a.words, 0, 0)) + terms*quotientNanos*float64(1+2*bit(w.grid.cellWords > 2)) + float64(a.len()*w.grid.cellWords)*digitNanos/2; t < nanos {

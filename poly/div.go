@@ -106,7 +106,7 @@ func (w *workspace) div(work *meter) (*packed, error) {
 		case byTransform:
 			out, err = w.divTransform(work, nanos)
 		case byMerging:
-			out, err = w.divMerged()
+			out, err = w.divMerged(work)
 		case byGrid:
 			out, err = w.divGrid(work)
 		default:

@@ -185,8 +185,8 @@ func TestQuotientMethodsAgree(t *testing.T) {
 		}
 		got, err := w.divTerms(nil)
 		check("terms", got, err)
-		if w.a.words == 1 {
-			got, err = w.divMerged()
+		if w.a.words == 1 && q.Len() <= maxMergedDivisor && len(w.a.coefs.limbs) == 0 {
+			got, err = w.divMerged(nil)
 			check("merged", got, err)
 		}
 		x, y := w.a.coefs.bitLen(), w.b.coefs.bitLen()

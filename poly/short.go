@@ -81,35 +81,75 @@ func mergeShort(exps []uint64, sums []int64, a, b *shortTerms, i, j, k int) (_, 
 	return i, j, k
 }
 
-// maxMergedDividend is about the length at which divTerms overtakes divMerged: see
+// maxMergedDivisor is about the length at which divTerms overtakes divMerged: see
 // BenchmarkDivMethods.
-const maxMergedDividend = 100
+const maxMergedDivisor = 8
 
-// divMerged is school division, which rewrites the remainder for each term of the
-// quotient. It gives up with errOutgrown if they grow long.
-func (w *workspace) divMerged() (*packed, error) {
-	// No sum of a coefficient and so many products can overflow.
-	const room, mostBits = 4 * maxMergedDividend, inlineBits - 8
+// divMerged is divTerms for a short divisor. With so few cursors, it is quicker to
+// look at each than to hold a tournament. It gives up with errOutgrown if the
+// quotient's coefficients grow long.
+func (w *workspace) divMerged(work *meter) (*packed, error) {
 	a, b := &w.a, &w.b
-	size := mostBits - b.coefs.bitLen()
-	if a.coefs.bitLen() > mostBits || size <= 0 {
+	size := inlineBits - b.coefs.bitLen() - bits.Len(uint(b.len())) // so that no sum overflows
+	if size <= 0 {
 		return nil, errOutgrown
 	}
-	w.merged, w.dense = slices.Grow(w.merged[:0], 2*room)[:2*room], slices.Grow(w.dense[:0], 2*room)[:2*room]
-	out, lead, low := newPacked(a.layout, min(a.len(), a.len()/b.len()+2)), b.coefs.entries[0], a.lowBits()
-	for exps, coefs, side := a.exps, a.coefs.entries, 0; len(exps) > 0; side = room - side {
-		m, c := exps[0]-b.exps[0], coefs[0]/lead
+	var room [maxMergedDivisor]cursor
+	cursors := room[:b.len()-1]
+	for j := range cursors {
+		cursors[j] = cursor{monomial: b.exps[j+1], factor: b.coefs.entries[j+1]}
+	}
+	out, lead, low := newPacked(a.layout, min(a.len(), a.len()/b.len()*9/8)+2), b.coefs.entries[0], a.lowBits()
+	for i := 0; ; {
+		var m uint64
+		var sum int64
+		if i, m, sum = nextRemainder(a, out, cursors, i); sum == 0 {
+			return out, nil
+		}
+		c := sum / lead
 		switch {
-		case c*lead != coefs[0] || !fieldsAtMost(b.exps[0], exps[0], low) || !fieldsAtMost(m, w.room[0], low):
+		case c*lead != sum || !fieldsAtMost(b.exps[0], m, low) || !fieldsAtMost(m-b.exps[0], w.room[0], low):
 			return nil, ErrNotDivisible
-		case magnitude(c)>>size > 0 || len(exps)+b.len() > room || out.len() == maxMergedDividend:
+		case magnitude(c)>>size > 0:
 			return nil, errOutgrown
 		}
-		out.exps, out.coefs.entries = append(out.exps, m), append(out.coefs.entries, c)
-		k := addShort(w.merged[side:], w.dense[side:], &shortTerms{exps[1:], coefs[1:], 0, 1}, &shortTerms{b.exps[1:], b.coefs.entries[1:], m, -c})
-		exps, coefs = w.merged[side:side+k], w.dense[side:side+k]
+		out.exps, out.coefs.entries = append(reserve(out.exps, 2), m-b.exps[0]), append(reserve(out.coefs.entries, 2), c)
+		if err := work.spend(1); err != nil {
+			return nil, err
+		}
 	}
-	return out, nil
+}
+
+// A cursor is a term of a divisor, and the next term of the quotient to multiply it by.
+type cursor struct {
+	monomial uint64
+	factor   int64
+	at       int
+}
+
+// nextRemainder returns the first term of the dividend a, from the i-th on, less the
+// cursors' products, and where in a that leaves off. At the end the term is 0. The
+// quotient q has room for another term.
+func nextRemainder(a, q *packed, cursors []cursor, i int) (_ int, m uint64, sum int64) {
+	n := q.len()
+	exps, coefs := q.exps[:n+1], q.coefs.entries[:n+1]
+	for found := 1; sum == 0 && found > 0; {
+		m, found = 0, 0
+		for j := range cursors {
+			c := &cursors[j]
+			m = max(m, (exps[c.at]+c.monomial)&-uint64(bit(c.at < n)))
+		}
+		if i < len(a.exps) && a.exps[i] >= m {
+			m, sum, found, i = a.exps[i], a.coefs.entries[i], 1, i+1
+		}
+		for j := range cursors {
+			c := &cursors[j]
+			hit := bit(exps[c.at]+c.monomial == m) & bit(c.at < n)
+			sum -= coefs[c.at] * c.factor & -int64(hit)
+			c.at, found = c.at+hit, found|hit
+		}
+	}
+	return i, m, sum
 }
 
 // maxLineLen is about the length of the shorter factor at which the transform
