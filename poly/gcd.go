@@ -56,6 +56,9 @@ func (p *packed) primitive() *packed {
 	if p.len() == 0 {
 		return p
 	}
+	if lead := p.coefs.entries[0]; p.den == nil && lead > 0 && isInline(lead) && p.coefs.wordGCD(p.coefs.entries[1:], uint64(lead)) == 1 {
+		return p
+	}
 	content := p.coefs.gcd(new(big.Int))
 	if p.coefs.entries[0] < 0 {
 		content.Neg(content)
@@ -112,8 +115,8 @@ func (s *algebra) gcd(a, b *packed) (*packed, error) {
 		return g, err
 	}
 	l := newLayout(unionVars(a.vars, b.vars), max(a.capacity(), b.capacity()))
-	a, lowA := a.primitive().withoutMonomial(l)
-	b, lowB := b.primitive().withoutMonomial(l)
+	a, lowA := a.withoutMonomial(l)
+	b, lowB := b.withoutMonomial(l)
 	for v := range lowA {
 		lowA[v] = min(lowA[v], lowB[v])
 	}
@@ -121,6 +124,7 @@ func (s *algebra) gcd(a, b *packed) (*packed, error) {
 	if a.isConstant() || b.isConstant() {
 		return common, nil
 	}
+	a, b = a.primitive(), b.primitive()
 	for first := 0; ; first++ {
 		g, err := s.attempt(a, b, first)
 		if err == nil {

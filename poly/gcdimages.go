@@ -40,7 +40,7 @@ func (g *gcdSearch) imagesModulo(r dense.Ring) {
 	g.images = [2]sketch{g.a.sketchAt(g.scale, r.Floats), g.b.sketchAt(g.scale, r.Floats)}
 }
 
-func (g *gcdSearch) boundDegrees() (err error) {
+func (g *gcdSearch) boundDegrees() error {
 	r := g.ring(g.first)
 	g.imagesModulo(r)
 	g.bounds = make([]int, len(g.vars))
@@ -52,13 +52,19 @@ func (g *gcdSearch) boundDegrees() (err error) {
 		if max(m, n) > MaxGCDDegree {
 			return job.Limit("the degree in %s is %d, and the limit for a greatest common divisor is %d", g.vars[v], max(m, n), MaxGCDDegree)
 		}
-		g.axis, err = gcdOfImages(r, g.sumRows(g.images[0], g.field(v), m, r.Floats), g.sumRows(g.images[1], g.field(v), n, r.Floats))
-		if err != nil {
+		if err := g.findAxis(r, v); err != nil {
 			return err
 		}
 		g.bounds[v] = len(g.axis) - 1
 	}
-	return g.spend((g.a.len() + g.b.len()) * (4 + len(g.vars)))
+	return g.spend((g.a.len() + g.b.len()) * 4)
+}
+
+// findAxis finds the gcd of the images with 1 for every variable but v.
+func (g *gcdSearch) findAxis(r dense.Ring, v int) (err error) {
+	f := g.field(v)
+	g.axis, err = gcdOfImages(r, g.sumRows(g.images[0], f, g.a.degrees[v], r.Floats), g.sumRows(g.images[1], f, g.b.degrees[v], r.Floats))
+	return cmp.Or(err, g.spend(g.a.len()+g.b.len()))
 }
 
 // gcdOfImages is unlucky if either has lost its leading coefficient.
@@ -71,6 +77,9 @@ func gcdOfImages(r dense.Ring, a, b []float64) ([]float64, error) {
 
 // interpolate returns G, which has every variable.
 func (g *gcdSearch) interpolate() (gcd *packed, err error) {
+	if len(g.vars) == 1 {
+		return g.inOneVariable()
+	}
 	x := g.chooseMain()
 	leadA, leadB := g.a.lead(x), g.b.lead(x)
 	common, err := g.gcd(leadA, leadB)
@@ -85,14 +94,10 @@ func (g *gcdSearch) interpolate() (gcd *packed, err error) {
 		box.bounds[v] = min(bound+gamma.degrees[v], g.a.degrees[v], g.b.degrees[v])
 	}
 	box.bounds[x] = 0
-	box.find = func(r dense.Ring, in [][]float64) (h []float64, err error) {
-		if h, g.axis = g.axis, nil; len(g.vars) > 1 || h == nil {
-			if h, err = gcdOfImages(r, in[0], in[1]); err != nil {
-				return nil, err
-			}
-		}
-		if r.Degree(h) != g.bounds[x] {
-			return nil, dense.ErrUnlucky
+	box.find = func(r dense.Ring, in [][]float64) ([]float64, error) {
+		h, err := gcdOfImages(r, in[0], in[1])
+		if err != nil || r.Degree(h) != g.bounds[x] {
+			return nil, cmp.Or(err, dense.ErrUnlucky)
 		}
 		r.Scale(h, h, in[2])
 		return h, nil
@@ -116,6 +121,31 @@ func (g *gcdSearch) interpolate() (gcd *packed, err error) {
 		return h, err
 	}, func(h *packed) (err error) {
 		gcd, err = g.confirm(h.canonical().primitive(), x)
+		return err
+	})
+	return gcd, err
+}
+
+// inOneVariable is interpolate with nothing to interpolate.
+func (g *gcdSearch) inOneVariable() (gcd *packed, err error) {
+	gamma, exps := new(big.Int).GCD(nil, nil, g.a.coef(0).Num(), g.b.coef(0).Num()), make([]uint64, len(g.axis))
+	for i := range exps {
+		g.field(0).add(exps[i:], len(exps)-1-i)
+	}
+	err = g.remainder(g.layout, g.first, g.a.factorBits()+gamma.BitLen(), func(r dense.Ring) (sketch, error) {
+		if g.axis == nil {
+			g.imagesModulo(r)
+			if err := g.findAxis(r, 0); err != nil || len(g.axis) != len(exps) {
+				return sketch{}, cmp.Or(err, dense.ErrUnlucky)
+			}
+		}
+		h := sketch{exps, g.axis}
+		r.Scale(h.values, h.values, []float64{residue(gamma, r.Floats)})
+		slices.Reverse(h.values)
+		g.axis = nil
+		return h, nil
+	}, func(h *packed) (err error) {
+		gcd, err = g.confirm(h.canonical().primitive(), 0)
 		return err
 	})
 	return gcd, err
@@ -210,6 +240,11 @@ func (s *algebra) content(p *packed, name string) (content, rest *packed, err er
 		e := f.get(p.exps[i:])
 		if counts[uint8(e)]++; counts[uint8(e)] == 1 || p.width > 8 {
 			powers[e] = true
+		}
+	}
+	if slices.Contains(counts[:], 1) { // the content divides that one term
+		if rest, _ := p.withoutMonomial(p.layout); rest == p {
+			return one, p, nil
 		}
 	}
 	// The gcd of the shortest two mostly divides the rest.

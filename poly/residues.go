@@ -23,7 +23,7 @@ const (
 func (s *integers) pieces() (blocks [][]float64) {
 	var x view
 	for entries := range slices.Chunk(s.entries, pieceBlock) {
-		var block []float64
+		block := make([]float64, 0, len(entries)+len(entries)*len(s.limbs)*64/pieceBits/len(s.entries))
 		for i, c := range entries {
 			value, sign := x.of(s, c), math.Copysign(1, float64(c))
 			count := (value.BitLen() + pieceBits - 1) / pieceBits
@@ -71,6 +71,7 @@ func residue(x *big.Int, f *modp.Floats) float64 { return f.Float(f.Reduce(x.Sig
 func eachChunk[T comparable](l *layout, terms int, values []T, unit T, square func(T) T, visit func(word int, shift uint, bases []T)) {
 	size := min(max(bits.Len(uint(terms))-2, 4), 11)
 	var bases [64]T
+	chunk := make([]T, size) // visit's argument goes on the heap
 	for w := range l.words {
 		for i := range bases {
 			bases[i] = unit
@@ -83,7 +84,7 @@ func eachChunk[T comparable](l *layout, terms int, values []T, unit T, square fu
 		for low := 0; low < 64; low++ {
 			if bases[low] != unit {
 				high := min(low+size, 64)
-				visit(w, uint(low), bases[low:high])
+				visit(w, uint(low), chunk[:copy(chunk, bases[low:high])])
 				low = high - 1
 			}
 		}
@@ -92,6 +93,9 @@ func eachChunk[T comparable](l *layout, terms int, values []T, unit T, square fu
 
 // timesMonomials multiplies each of values by its monomial's value at a point.
 func (l *layout) timesMonomials(values []float64, exps []uint64, point []float64, f *modp.Floats) {
+	if slices.Equal(point, dense.Unit) {
+		return
+	}
 	var table, factors []float64
 	eachChunk(l, len(values), point, 1, func(x float64) float64 { return f.Times(x, x) }, func(w int, shift uint, bases []float64) {
 		table = append(slices.Grow(table[:0], 1<<len(bases)), 1)
@@ -210,7 +214,9 @@ func (l *layout) sumRows(m sketch, at field, degree int, f *modp.Floats) []float
 			sums[2*int(exps[i*words]>>(at.shift&63)&at.mask)+i&1] += int64(x)
 		}
 		for e := range out {
-			sums[2*e], sums[2*e+1] = (sums[2*e]+sums[2*e+1])%int64(f.Field), 0
+			if sums[2*e], sums[2*e+1] = sums[2*e]+sums[2*e+1], 0; magnitude(sums[2*e]) > uint64(f.Field) {
+				sums[2*e] %= int64(f.Field)
+			}
 		}
 	}
 	for e := range out {
@@ -268,21 +274,16 @@ func (s *algebra) remainder(l layout, first, maxBits int, modulo func(dense.Ring
 // fromDigits returns the terms that are not 0, in the given layout.
 func fromDigits(l layout, exps []uint64, digits [][]float64, primes []int64) *packed {
 	out := newPacked(l, len(digits[0]))
-	var sum, product, t big.Int
-	for i, d := range digits[0] {
-		if len(digits) == 1 && d != 0 {
-			out.coefs.pushInt64(int64(d))
-		} else {
-			sum.SetInt64(0)
-			for k, digit := range slices.Backward(digits) {
-				sum.Add(product.Mul(&sum, t.SetInt64(primes[k])), t.SetInt64(int64(digit[i])))
-			}
-			if sum.Sign() == 0 {
-				continue
-			}
-			out.coefs.push(&sum)
+	var sum accumulator
+	places := integers{entries: []int64{1}}
+	for k, p := range primes[:len(primes)-1] {
+		places.pushProduct(&places, places.entries[k], nil, p, nil)
+	}
+	for i := range digits[0] {
+		for k, digit := range digits {
+			sum.addProduct(&places, places.entries[k], nil, int64(digit[i]))
 		}
-		out.pushMonomial(exps[i*l.words:][:l.words])
+		sum.flush(out, exps[i*l.words:][:l.words])
 	}
 	return out
 }
