@@ -44,6 +44,7 @@
 //
 //	gcd*.go                 greatest common divisors
 //	factor.go               contents and repeated factors; overc.go, over ℂ
+//	quadratic.go            degree 2 in a variable
 //	factorone.go            one variable, with cyclotomic.go
 //	factormany.go           several variables, with hensel.go
 //	residues.go             to a prime field and back; interpolate.go, from images

@@ -4,9 +4,9 @@ package poly
 //
 // A factor that lacks some variable divides every coefficient in that variable,
 // so greatest common divisors take out all such factors, and then the repeated
-// ones (Yun). A part of degree 1 in a variable is then irreducible. What is left
-// goes to factorone.go, if it is a polynomial in a single monomial, and otherwise
-// to factormany.go. Both prove their factors irreducible.
+// ones (Yun). A part of degree 1 in a variable is then irreducible, and a short
+// one of degree 2 goes to quadratic.go. What is left goes to factorone.go, if it is a
+// polynomial in a single monomial, and otherwise to factormany.go. All prove their factors irreducible.
 
 import (
 	"cmp"
@@ -141,6 +141,9 @@ func (s *algebra) factorContents(factors []Irreducible, p *packed, shared []stri
 		return factors, nil
 	}
 	degrees, order := p.degrees(p.vars), make([]int, len(p.vars))
+	if len(p.vars) == 1 && degrees[0] <= 3 && p.lacksRoots() {
+		return append(factors, Irreducible{wrap(p), 1}), nil
+	}
 	for v := range order {
 		order[v] = v
 	}
@@ -163,9 +166,11 @@ func (s *algebra) factorContents(factors []Irreducible, p *packed, shared []stri
 		if degrees[v] == 1 {
 			return append(factors, Irreducible{wrap(p), 1}), nil
 		}
-	}
-	if len(p.vars) == 1 && degrees[0] <= 3 && p.lacksRoots() {
-		return append(factors, Irreducible{wrap(p), 1}), nil
+		if v == order[0] && degrees[v] == 2 && p.len() <= maxQuadraticTerms {
+			if found, err := s.factorQuadratic(p, p.vars[v]); !errors.Is(err, errLongRoot) {
+				return append(factors, found...), err
+			}
+		}
 	}
 	if g, step, ok := p.inOneMonomial(); ok && len(p.vars) > 1 {
 		found, err := s.factorContents(nil, g, nil)

@@ -154,6 +154,27 @@ func TestOverC(t *testing.T) {
 	}
 }
 
+func TestQuadratics(t *testing.T) {
+	for _, want := range [][]string{
+		{"2*x + 3", "5*x - 7"}, {"x + y", "x*y - 1"}, {"x*y + z^2", "x*z + y^3"}, {"3*x*y - z^2 + 1"},
+		{"x + y^1099511627776", "x + y^1099511627776 + 1"}, {"x^2 - 2*y^2"}, {"x^2 + y^4"}, {"x^2 - y^3"}, {"x^2 - y^4 - 4*y^3"},
+		{"x^2 - y^400 - 4*y^399 - 4"}, // the series for a root runs on
+	} {
+		for multiplicity := 1; multiplicity*len(want) <= 2; multiplicity++ {
+			product := Int(1)
+			for _, text := range want {
+				product = product.Mul(parse(t, text).Pow(multiplicity))
+			}
+			var got []string
+			for _, f := range factorOf(t, product).Factors {
+				assert.Equal(t, multiplicity, f.Multiplicity)
+				got = append(got, requireCanonical(t, f.Poly).String())
+			}
+			assert.ElementsMatch(t, want, got)
+		}
+	}
+}
+
 func TestIsComposite(t *testing.T) {
 	for text, want := range map[string]bool{
 		"(x^2+y)^3-2": true, "(x*y+z)^2+x*y+z+5": true, "(x^2+y)^3-x": false, "(x+y)^4+x*y": false, "x+y": false, "x^3+y^3+1": false,

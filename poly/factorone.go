@@ -114,12 +114,14 @@ const (
 )
 
 // localFactors returns rest's factors modulo a prime that divides neither of its
-// ends and leaves it squarefree.
+// ends and leaves it squarefree; or none, if their degrees show it to be irreducible.
 func (r *recombination) localFactors() (best *dense.Ring, factors [][]float64, err error) {
 	var fewest *dense.Splitting
 	limit := dense.MaxSmallPrime(len(r.list))
 	p := min(1<<16, limit/2)
-	for tries := 0; tries < 3; {
+	// Where lifting would be long, a few more primes may spare it.
+	possible, least := big.NewInt(-1), min(r.list[len(r.list)-1].BitLen()/64, 6)
+	for tries := 0; tries < max(3, least); {
 		if p = nextPrime(p); p > limit {
 			break
 		}
@@ -136,7 +138,7 @@ func (r *recombination) localFactors() (best *dense.Ring, factors [][]float64, e
 			continue
 		}
 		splitting, err := ring.Split(f)
-		if err != nil {
+		if err != nil || splitting.RuleOut(possible) {
 			return nil, nil, err
 		}
 		count := len(splitting.Degrees())
@@ -144,7 +146,7 @@ func (r *recombination) localFactors() (best *dense.Ring, factors [][]float64, e
 		if tries++; fewest == nil || count < len(fewest.Degrees()) {
 			best, fewest = &ring, splitting
 		}
-		if count < manyLocalFactors || same {
+		if tries >= least && (count < manyLocalFactors || same) {
 			break
 		}
 	}
@@ -173,7 +175,7 @@ func nextPrime(n uint64) uint64 {
 
 func (r *recombination) run() error {
 	ring, factors, err := r.localFactors()
-	if err != nil || len(factors) == 1 {
+	if err != nil || len(factors) == 0 {
 		return err
 	}
 	if len(factors) > maxLocalFactors {

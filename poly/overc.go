@@ -151,12 +151,8 @@ func (s *algebra) hasSimplePoint(f *packed, degree int, p uint64) (bool, error) 
 		if err != nil {
 			return false, err
 		}
-		sums := big.NewInt(1)
-		for _, d := range splitting.Degrees() {
-			sums.Or(sums, new(big.Int).Lsh(sums, uint(d)))
-			point = point || d == 1
-		}
-		if possible.And(possible, sums); point && sums.Rsh(possible, 1).TrailingZeroBits() == uint(degree-1) {
+		point = point || slices.Contains(splitting.Degrees(), 1)
+		if splitting.RuleOut(possible) && point {
 			return true, nil
 		}
 	}
@@ -187,13 +183,11 @@ func (s *algebra) onLine(f *packed, degree int, r dense.Ring) ([]float64, error)
 
 // byDiscriminant settles a·x² + b·x + c, which splits just if b² − 4ac is a square.
 func (s *algebra) byDiscriminant(f *packed, x string) (OverC, error) {
-	coefficient := func(e int) *packed { return wrap(f).Coefficient(x, e).packed() }
-	square, errSquare := mul(s.work, coefficient(1), coefficient(1))
-	product, errProduct := mul(s.work, coefficient(2), wrap(coefficient(0)).Mul(Int(4)).packed())
-	if err := errors.Join(errSquare, errProduct); err != nil {
+	d, err := s.discriminant(f, x)
+	if err != nil {
 		return OverC{}, err
 	}
-	factors, err := s.factor(add(square, product, -1).primitive())
+	factors, err := s.factor(d.primitive())
 	if slices.ContainsFunc(factors, func(f Irreducible) bool { return f.Multiplicity%2 == 1 }) {
 		return OverC{new(true), fmt.Sprintf("its discriminant in %v is not a number times a square", Var(x))}, err
 	}

@@ -12,6 +12,7 @@ package dense
 import (
 	"cmp"
 	"math"
+	"math/big"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -146,6 +147,17 @@ func (s *Splitting) Degrees() (degrees []int) {
 		degrees = append(degrees, slices.Repeat([]int{p.degree}, (len(p.f)-1)/p.degree)...)
 	}
 	return degrees
+}
+
+// RuleOut clears bit d of possible, unless a product of the factors has degree d.
+// It reports whether only 0 and the whole degree are left.
+func (s *Splitting) RuleOut(possible *big.Int) bool {
+	sums := big.NewInt(1)
+	var t big.Int
+	for _, d := range s.Degrees() {
+		sums.Or(sums, t.Lsh(sums, uint(d)))
+	}
+	return int(t.Rsh(possible.And(possible, sums), 1).TrailingZeroBits()) == sums.BitLen()-2
 }
 
 // Factors returns the monic irreducible factors.
