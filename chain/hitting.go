@@ -104,7 +104,51 @@ func (c *Chain) PassageTimes(ctx context.Context) ([]Fractions, error) {
 	if err := checkTable("passage times", c.N(), c.N()); err != nil {
 		return nil, err
 	}
+	if c.N() > 1 && c.Irreducible() {
+		return c.passageTimes(ctx)
+	}
 	return c.columns(ctx, c.N(), func(ctx context.Context, j int) (Fractions, error) { return c.hittingTimes(ctx, []int{j}, c.N()) })
+}
+
+// passageTimes needs only one factoring, as the chain is irreducible. Since yL = 0, the
+// times h to reach j have y_j·Lh = y_j·d − (y·d)·e_j in every row, j's too. That fixes h up
+// to a constant, so row and column 0 can be left out whatever j is. And y_j·h is most
+// often whole, which halves the lifting.
+func (c *Chain) passageTimes(ctx context.Context) ([]Fractions, error) {
+	n := c.N()
+	solver, err := modular.NewSolver(ctx, c.laplacian(c.from(1)), c.effort(n))
+	if err != nil {
+		return nil, err
+	}
+	y, _, err := c.wholeY(ctx)
+	if err != nil {
+		return nil, err
+	}
+	mass, l := new(big.Int), c.laplacian(c.from(0))
+	for i := range y {
+		mass.Add(mass, new(big.Int).Mul(y[i], c.scale[i]))
+	}
+	return c.columns(ctx, n, func(ctx context.Context, j int) (Fractions, error) {
+		b := make([]*big.Int, n)
+		for i := range b {
+			b[i] = new(big.Int).Mul(y[j], c.scale[i])
+		}
+		b[j].Sub(b[j], mass)
+		h, err := solver.Solve(ctx, b[1:])
+		if err != nil {
+			return Fractions{}, err
+		}
+		h.Num = slices.Insert(h.Num, 0, new(big.Int))
+		atTarget := new(big.Int).Set(h.Num[j])
+		for _, num := range h.Num {
+			num.Sub(num, atTarget)
+		}
+		h.Den.Mul(h.Den, y[j])
+		h.Reduce()
+		b = slices.Clone(c.scale)
+		b[j] = nil
+		return Fractions(h), checkSteps(ctx, l, h, b)
+	})
 }
 
 // columns computes the n columns of a table in parallel.
@@ -160,15 +204,17 @@ func (s firstStep) solve(ctx context.Context, b []*big.Int) (Fractions, error) {
 	if err != nil {
 		return Fractions{}, err
 	}
-	products, err := modular.Times(ctx, s.a, h.Num)
-	if err != nil {
-		return Fractions{}, err
-	}
+	return Fractions(h), checkSteps(ctx, s.a, h, b)
+}
+
+// checkSteps verifies the rows of a·h = b in which b is not nil.
+func checkSteps(ctx context.Context, a sparse.Matrix, h modular.Vector, b []*big.Int) error {
+	products, err := modular.Times(ctx, a, h.Num)
 	var t big.Int
 	for i := range products {
-		if t.Mul(b[i], h.Den).Cmp(&products[i]) != 0 {
-			return Fractions{}, errUnverified
+		if b[i] != nil && t.Mul(b[i], h.Den).Cmp(&products[i]) != 0 {
+			return errUnverified
 		}
 	}
-	return Fractions(h), nil
+	return err
 }

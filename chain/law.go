@@ -90,11 +90,7 @@ func (c *Chain) Stationary(ctx context.Context) ([]*big.Rat, error) {
 // verified πP = π exactly.
 func (c *Chain) Law(ctx context.Context, class Class) (Law, error) {
 	part := c.restrict(class.States)
-	y, err := part.balance(ctx, modular.CheckAnswerSize)
-	reversible := y != nil
-	if err == nil && !reversible {
-		y, err = part.solve(ctx)
-	}
+	y, reversible, err := part.wholeY(ctx)
 	if err != nil {
 		return Law{}, err
 	}
@@ -108,18 +104,22 @@ func (c *Chain) Law(ctx context.Context, class Class) (Law, error) {
 	return Law{Class: class, Reversible: reversible, Pi: pi}, nil
 }
 
+// wholeY returns a whole multiple of an irreducible chain's y.
+func (c *Chain) wholeY(ctx context.Context) (y []*big.Int, reversible bool, err error) {
+	if y, err = c.balance(ctx, modular.CheckAnswerSize); y != nil || err != nil {
+		return y, true, err
+	}
+	y, err = c.solve(ctx)
+	return y, false, err
+}
+
 // lowest divides weights by their sum, and keeps them.
 func lowest(weights []*big.Int) Fractions {
 	// The sum has few factors in common with a weight by chance, which keeps the
 	// later gcds short.
-	common := sum(weights)
-	for k := 0; k < len(weights) && common.BitLen() > 1; k++ {
-		common.GCD(nil, nil, weights[k], common)
-	}
-	for k := 0; k < len(weights) && common.BitLen() > 1; k++ {
-		weights[k].Quo(weights[k], common)
-	}
-	return Fractions{weights, sum(weights)}
+	pi := modular.Vector{Num: weights, Den: sum(weights)}
+	pi.Reduce()
+	return Fractions(pi)
 }
 
 // restrict returns the chain on a closed class, without names.
@@ -147,15 +147,21 @@ func (c *Chain) restrict(states []int) *Chain {
 func (c *Chain) solve(ctx context.Context) ([]*big.Int, error) {
 	// Equation j is column j of yL = 0. The first follows from the others, and
 	// y₀ = 1 moves to the right side, so both count from state 1.
-	others, b := make([]int, len(c.counts)-1), make([]*big.Int, len(c.counts))
-	for k := range others {
-		others[k] = k + 1
-	}
+	b := make([]*big.Int, len(c.counts))
 	for k, j := range c.counts[0].Cols {
 		b[j] = c.count(0, k)
 	}
-	y, err := modular.Solve(ctx, c.laplacian(others).Transposed(), b[1:], c.effort(1))
+	y, err := modular.Solve(ctx, c.laplacian(c.from(1)).Transposed(), b[1:], c.effort(1))
 	return slices.Insert(y.Num, 0, y.Den), err
+}
+
+// from lists the states from one onwards.
+func (c *Chain) from(first int) []int {
+	states := make([]int, len(c.counts)-first)
+	for k := range states {
+		states[k] = first + k
+	}
+	return states
 }
 
 // verify checks that the weights are positive, and that the flow Σ_i w_i·p_ij

@@ -3,6 +3,7 @@ package chain
 import (
 	"context"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -120,6 +121,8 @@ func TestRandomChains(t *testing.T) {
 		closed, transient := c.Classes()
 		absorption, err := c.Absorption(t.Context())
 		require.NoError(t, err)
+		passage, err := c.PassageTimes(t.Context())
+		require.NoError(t, err)
 		allReversible := true
 		for k, class := range closed {
 			law, err := c.Law(t.Context(), class)
@@ -155,6 +158,8 @@ func TestRandomChains(t *testing.T) {
 			j := class.States[0]
 			times, err := c.HittingTimes(t.Context(), j)
 			require.NoError(t, err)
+			require.Equal(t, times.Strings(), passage[j].Strings())
+			require.Zero(t, times.Den.Cmp(passage[j].Den))
 			back := meanAfterStep(c, j, times.Rats())
 			require.Equal(t, pi[j].RatString(), back.Inv(back.Add(back, big.NewRat(1, 1))).RatString())
 			for s, m := range times.Num {
@@ -164,6 +169,34 @@ func TestRandomChains(t *testing.T) {
 		require.Equal(t, allReversible, c.Reversible())
 	})
 	assert.Greater(t, reversibles, 20)
+}
+
+// These are large enough for the vector loops, with entries of one limb and of two.
+func TestDenseChainsAgainstFractions(t *testing.T) {
+	const n = 35
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, most := range []int64{9, 1 << 40, 1 << 62} {
+		weights := make([][]int64, n)
+		for k := range n * n {
+			weights[k/n] = append(weights[k/n], random.Int64N(most))
+		}
+		c := Must(FromWeights(weights))
+		law, err := c.Law(t.Context(), Class{States: c.from(0)})
+		require.NoError(t, err)
+		passage, err := c.PassageTimes(t.Context())
+		require.NoError(t, err)
+		for _, j := range []int{0, n - 1} {
+			times := passage[j].Rats()
+			for i, want := range times {
+				if i == j { // Kac's formula
+					want, _ = new(big.Rat).SetString(law.Pi.Strings()[j])
+					want.Inv(want)
+				}
+				got := meanAfterStep(c, i, times)
+				require.Zero(t, want.Cmp(got.Add(got, big.NewRat(1, 1))), "from %d to %d", i, j)
+			}
+		}
+	}
 }
 
 func meanAfterStep(c *Chain, i int, f []*big.Rat) *big.Rat {

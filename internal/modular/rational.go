@@ -15,10 +15,20 @@ const slackBits = 32
 // solution returns the solution, if the digits so far determine it.
 func (l *lifting) solution(random *rand.Rand) (Vector, bool, error) {
 	modulus := l.radix.power(len(l.digits))
-	num, den := fraction(l.probe(random), modulus, modulus.BitLen()/2)
-	if num.BitLen()+den.BitLen()+slackBits > modulus.BitLen() {
-		return Vector{}, false, nil
+	probe, size := l.probe(random), modulus.BitLen()
+	// A solution that is nearly whole shows sooner, and is quick to look for.
+	for _, numBits := range []int{size - 2*slackBits, size / 2} {
+		if num, den := fraction(probe, modulus, numBits); num.BitLen()+den.BitLen()+slackBits <= size {
+			if x, ok, err := l.solutionLike(num, den); ok || err != nil {
+				return x, ok, err
+			}
+		}
 	}
+	return Vector{}, false, nil
+}
+
+// solutionLike returns the solution, if it is about as long as the probe's num/den.
+func (l *lifting) solutionLike(num, den *big.Int) (Vector, bool, error) {
 	// The probe may have cancelled a small factor of the common denominator.
 	numBits, denBits := num.BitLen()+slackBits, den.BitLen()+slackBits
 	needed := max(numBits+max(l.normBits, 2*slackBits), denBits+l.bBits) + 2
@@ -26,7 +36,7 @@ func (l *lifting) solution(random *rand.Rand) (Vector, bool, error) {
 	if steps > len(l.digits) {
 		return Vector{}, false, nil
 	}
-	if !l.liftsAgain(steps) {
+	if den.IsUint64() || !l.liftsAgain(steps) {
 		return l.numerators(steps, den, den, numBits, denBits)
 	}
 	scaled := l.newLifting(l.work, l.given, den)

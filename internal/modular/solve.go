@@ -23,6 +23,8 @@ import (
 	"errors"
 	"math/big"
 	"math/rand/v2"
+	"slices"
+	"sync/atomic"
 
 	"github.com/polycheck/polycheck/internal/sparse"
 )
@@ -35,6 +37,7 @@ type Solver struct {
 	normBits int    // the length of the largest sum of magnitudes in a row
 	pInverse uint64 // of the prime, modulo 2^64
 	forecast
+	lastDen atomic.Pointer[big.Int] // of the latest solution
 }
 
 // Solve returns the x with Ax = b, or ErrSingular. A nil in b stands for 0.
@@ -85,9 +88,32 @@ func newSolver(a sparse.Matrix, f *LU, plan forecast) *Solver {
 
 // Solve returns the x with Ax = b. A nil in b stands for 0.
 func (s *Solver) Solve(ctx context.Context, b []*big.Int) (Vector, error) {
+	// Solutions tend to share a denominator, and whole numbers need half the digits.
+	den := s.lastDen.Load()
+	if den != nil {
+		b = slices.Clone(b)
+		for i, v := range b {
+			if v != nil {
+				b[i] = new(big.Int).Mul(v, den)
+			}
+		}
+	}
+	x, err := s.lift(ctx, b)
+	if err != nil {
+		return Vector{}, err
+	}
+	if den != nil {
+		x.Den.Mul(x.Den, den)
+		x.Reduce()
+	}
+	s.lastDen.Store(new(big.Int).Set(x.Den))
+	return x, nil
+}
+
+func (s *Solver) lift(ctx context.Context, b []*big.Int) (Vector, error) {
 	l := s.newLifting(s.meter(ctx, s.factorNanos), b, big.NewInt(1))
 	random := rand.New(rand.NewPCG(1, 1))
-	for steps := 4; ; steps = l.nextAttempt(steps) {
+	for steps := max(4, (l.bBits+5*slackBits)/(primeBits-1)+1); ; steps = l.nextAttempt(steps) {
 		if err := l.checkSize(); err != nil {
 			return Vector{}, err
 		}

@@ -1,6 +1,9 @@
 package modular
 
-import "math/big"
+import (
+	"math/big"
+	"slices"
+)
 
 // A Vector of rationals has the entries Num[i]/Den, where Den is their least
 // common denominator.
@@ -26,6 +29,20 @@ func NewVector(x []*big.Rat) Vector {
 		v.Num[i] = nums[i].SetBits(words[i : i : i+1]).Set(t.Mul(r.Num(), &q))
 	}
 	return v
+}
+
+// Reduce makes any common denominator the least, in place.
+func (v Vector) Reduce() {
+	common := new(big.Int).Set(v.Den)
+	for k := 0; k < len(v.Num) && common.BitLen() > 1; k++ {
+		common.GCD(nil, nil, v.Num[k], common)
+	}
+	if common.BitLen() > 1 {
+		var rest big.Int
+		for _, num := range append(slices.Clip(v.Num), v.Den) {
+			num.QuoRem(num, common, &rest)
+		}
+	}
 }
 
 // Rats returns the entries in lowest terms. A nil numerator stays nil.
