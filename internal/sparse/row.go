@@ -243,6 +243,15 @@ func (r *Row) Merged() Row {
 func (r *Row) Lowest(den *big.Int) (Row, *big.Int) {
 	var t big.Int
 	common := new(big.Int).Set(den)
+	if r.width > 2 {
+		// Among 1/1, 1/2, 1/3, … the divisor shrinks slowly, and each step is a long
+		// division. A mixture of the entries has little in common with den by chance.
+		var mixture, weight big.Int
+		for k := range r.Cols {
+			mixture.Add(&mixture, weight.Mul(r.Int(k, &t), weight.SetUint64(uint64(k+1)*0x9e3779b97f4a7c15)))
+		}
+		common.GCD(nil, nil, common, &mixture)
+	}
 	for k := 0; k < len(r.Cols) && common.BitLen() > 1; k++ {
 		if r.Int(k, &t); common.IsUint64() && t.IsUint64() {
 			a, b := t.Uint64(), common.Uint64()
