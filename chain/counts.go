@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/polycheck/polycheck/internal/dyadic"
 	"github.com/polycheck/polycheck/internal/exact"
 	"github.com/polycheck/polycheck/internal/sparse"
 )
@@ -40,6 +41,28 @@ func (c *Counts) AddInt(to int, count *big.Int) { c.row.AppendInt(to, count) }
 
 // Sum returns the sum of the counts.
 func (c *Counts) Sum() *big.Int { return c.row.Sum() }
+
+// Len returns the number of counts that have been added.
+func (c *Counts) Len() int { return len(c.row.Cols) }
+
+// To returns the state of the k-th count.
+func (c *Counts) To(k int) int { return int(c.row.Cols[k]) }
+
+// Count sets z to the k-th count, and returns z.
+func (c *Counts) Count(k int, z *big.Int) *big.Int { return c.row.Int(k, z) }
+
+// Float returns the k-th count over Scale, to 50 bits unless it underflows.
+func (c *Counts) Float(k int) float64 {
+	shift := c.Scale.BitLen()
+	if shift <= 53 {
+		return c.row.Float(k, 0) / float64(c.Scale.Int64())
+	}
+	return c.row.Float(k, shift) / (&dyadic.Number{Mant: *c.Scale}).Float(shift)
+}
+
+// Counts returns [Chain.Row] as whole numbers over their least Scale, which is far quicker
+// for a large chain. The caller must not add to them.
+func (c *Chain) Counts(i int) Counts { return Counts{c.scale[i], c.counts[i]} }
 
 // FromCounts is [New], or for rates [NewRates], on rows of whole numbers. It is the
 // quick way to make a large chain, as no fraction is formed until [Chain.Row] or

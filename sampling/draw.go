@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/polycheck/polycheck/chain"
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 // Exact draws from a row, by Walker's alias method.
@@ -27,48 +28,60 @@ type cell struct {
 // A span finds the cells of one row.
 type span struct{ first, mask uint32 }
 
-// A share is the exact form of a cell: first has part/whole of it.
-type share struct {
-	first, second int
-	part          *big.Int
+// A dealer shares out cells by Vose's method. It keeps its room from row to row.
+type dealer struct {
+	whole      *big.Int
+	excess     []big.Int // by cell: its first state has 1 + excess/whole of it, or 0 if there is no other
+	poor, rich []int
+	t          big.Int
 }
 
-// deal shares out 2^k cells among the entries of a row, by Vose's method.
-func deal(row []chain.Edge, k uint) (shares []share, whole *big.Int) {
-	whole = big.NewInt(1)
-	var t big.Int
-	for _, e := range row {
-		if d := e.Weight.Denom(); t.Rem(whole, d).Sign() != 0 {
-			whole.Mul(whole, t.Quo(d, t.GCD(nil, nil, whole, d)))
-		}
+// deal sets the states of 2^k cells, but not their cuts.
+func (d *dealer) deal(cells []cell, row chain.Counts) {
+	d.whole, d.poor, d.rich = row.Scale, d.poor[:0], d.rich[:0]
+	if len(d.excess) < len(cells) {
+		d.excess = make([]big.Int, len(cells))
 	}
-	shares = make([]share, 1<<k)
-	parts := make([]big.Int, len(shares))
-	var poor, rich []int
-	for i := range shares {
-		e, part := row[min(i, len(row)-1)], &parts[i]
-		if i < len(row) {
-			part.Lsh(part.Mul(t.Quo(whole, e.Weight.Denom()), e.Weight.Num()), k)
-		}
-		shares[i] = share{e.To, e.To, part}
-		if part.Cmp(whole) < 0 {
-			poor = append(poor, i)
+	k := cellBits(len(cells))
+	for i := range cells {
+		cells[i] = cell{second: int32(row.To(min(i, row.Len()-1)))}
+		excess := &d.excess[i]
+		if i < row.Len() {
+			excess.Sub(excess.Lsh(row.Count(i, &d.t), k), d.whole)
 		} else {
-			rich = append(rich, i)
+			excess.Neg(d.whole)
+		}
+		if excess.Sign() < 0 {
+			d.poor = append(d.poor, i)
+		} else {
+			d.rich = append(d.rich, i)
 		}
 	}
-	for len(poor) > 0 {
-		taker, giver := &shares[poor[len(poor)-1]], &shares[rich[len(rich)-1]]
-		poor = poor[:len(poor)-1]
-		taker.second = giver.first
-		if giver.part.Sub(giver.part, t.Sub(whole, taker.part)).Cmp(whole) < 0 {
-			poor, rich = append(poor, rich[len(rich)-1]), rich[:len(rich)-1]
+	for len(d.poor) > 0 {
+		taker, giver := d.poor[len(d.poor)-1], d.rich[len(d.rich)-1]
+		d.poor = d.poor[:len(d.poor)-1]
+		cells[taker].second, cells[taker].flip = cells[giver].second, cells[taker].second^cells[giver].second
+		if left := &d.excess[giver]; left.Add(left, &d.excess[taker]).Sign() < 0 {
+			d.poor, d.rich = append(d.poor, giver), d.rich[:len(d.rich)-1]
 		}
 	}
-	for _, i := range rich {
-		shares[i].part.SetInt64(0) // the whole cell is its second state's, which is its first
+	for _, i := range d.rich {
+		d.excess[i].Neg(d.whole)
 	}
-	return shares, whole
+}
+
+// part returns the first state's share of a cell, times whole. It lasts until the next call.
+func (d *dealer) part(i int) *big.Int { return d.t.Add(&d.excess[i], d.whole) }
+
+// cut returns the first 32 bits of that share.
+func (d *dealer) cut(i int) uint32 {
+	part, shift := d.part(i), max(d.whole.BitLen()-63, 0)
+	p, w := modp.WordAt(part.Bits(), shift), modp.WordAt(d.whole.Bits(), shift)
+	// The bits that were dropped move the remainder by at most 2³².
+	if cut, rest := bits.Div64(p>>32, p<<32, w); shift == 0 || p == 0 || min(rest, w-rest) > 1<<32 {
+		return uint32(cut)
+	}
+	return uint32(part.Quo(part.Lsh(part, 32), d.whole).Uint64())
 }
 
 // A Simulator runs samplers on a known chain. It is safe for concurrent use.
@@ -92,36 +105,35 @@ func NewSimulator(c *chain.Chain) *Simulator {
 	s.guide = sync.OnceValue(s.newGuide)
 	n, needed := c.N(), 0
 	for i := range n {
-		k := cellBits(s.chain.Row(i))
+		row := s.chain.Counts(i)
+		k := cellBits(row.Len())
 		s.k, needed = max(s.k, k), needed+1<<k
 	}
 	if n<<s.k > 2*needed {
 		s.rows = make([]span, n)
+	} else {
+		needed = n << s.k
 	}
-	var cut big.Int
-	for i := range n {
-		shares, whole := s.deal(i)
+	s.cells = make([]cell, needed)
+	var d dealer
+	for i, first := 0, 0; i < n; i++ {
+		row, size := s.chain.Counts(i), 1<<s.k
 		if s.rows != nil {
-			s.rows[i] = span{uint32(len(s.cells)), uint32(len(shares) - 1)}
+			size = 1 << cellBits(row.Len())
+			s.rows[i] = span{uint32(first), uint32(size - 1)}
 		}
-		for _, sh := range shares {
-			cut.Quo(cut.Lsh(sh.part, 32), whole)
-			s.cells = append(s.cells, cell{uint32(cut.Uint64()), int32(sh.second), int32(sh.first ^ sh.second)})
+		cells := s.cells[first:][:size]
+		d.deal(cells, row)
+		for j := range cells {
+			cells[j].cut = d.cut(j)
 		}
+		first += size
 	}
 	return s
 }
 
-// cellBits is the least k for which 2^k cells can hold a row.
-func cellBits(row []chain.Edge) uint { return uint(bits.Len(uint(len(row) - 1))) }
-
-func (s *Simulator) deal(i int) (shares []share, whole *big.Int) {
-	row := s.chain.Row(i)
-	if s.rows == nil {
-		return deal(row, s.k)
-	}
-	return deal(row, cellBits(row))
-}
+// cellBits is the least k for which 2^k cells can hold so many entries.
+func cellBits(entries int) uint { return uint(bits.Len(uint(entries - 1))) }
 
 // Step draws the state that follows from.
 func (s *Simulator) Step(from int, r *Rand) int { return s.stepWith(from, r.Uint64(), r.Uint64) }
@@ -163,17 +175,22 @@ func (c *cell) draw(word uint64) (to int, sure bool) {
 
 // breakTie finishes a draw whose first word agrees with its cell's cut.
 func (s *Simulator) breakTie(from int, word uint64, more func() uint64) int {
-	shares, whole := s.deal(from)
-	sh := shares[int(word)&(len(shares)-1)]
+	size := 1 << s.k
+	if s.rows != nil {
+		size = int(s.rows[from].mask) + 1
+	}
+	var d dealer
 	var digit big.Int
-	rest := sh.part.Rem(sh.part.Lsh(sh.part, 32), whole)
+	d.deal(make([]cell, size), s.chain.Counts(from))
+	c, rest := s.cell(from, word), d.part(int(word)&(size-1))
+	rest.Rem(rest.Lsh(rest, 32), d.whole)
 	for rest.Sign() != 0 {
-		digit.QuoRem(rest.Lsh(rest, 64), whole, rest)
+		digit.QuoRem(rest.Lsh(rest, 64), d.whole, rest)
 		if u := more(); u < digit.Uint64() {
-			return sh.first
+			return int(c.second ^ c.flip)
 		} else if u > digit.Uint64() {
 			break
 		}
 	}
-	return sh.second
+	return int(c.second)
 }

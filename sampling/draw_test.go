@@ -3,6 +3,7 @@ package sampling
 import (
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,6 +37,7 @@ func assertFits(t *testing.T, law []*big.Rat, counts []float64, what string) {
 
 func TestCellsAddUpToTheRow(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
+	var d dealer
 	for range 200 {
 		row, rest := make([]chain.Edge, 1+r.IntN(12)), big.NewRat(1, 1)
 		for j := range row {
@@ -46,13 +48,16 @@ func TestCellsAddUpToTheRow(t *testing.T) {
 			row[j] = chain.Edge{To: j, Weight: part.Mul(part, rest)}
 			rest.Sub(rest, part)
 		}
-		shares, whole := deal(row, cellBits(row)+r.UintN(2))
+		shares := make([]cell, 1<<(cellBits(len(row))+r.UintN(2)))
+		d.deal(shares, chain.Must(chain.New(nil, slices.Repeat([][]chain.Edge{row}, len(row)))).Counts(0))
 		got := make([]big.Rat, len(row))
-		for _, sh := range shares {
-			require.True(t, sh.part.Sign() >= 0 && sh.part.Cmp(whole) < 0)
-			first := new(big.Rat).SetFrac(sh.part, whole)
-			got[sh.first].Add(&got[sh.first], first)
-			got[sh.second].Add(&got[sh.second], first.Sub(big.NewRat(1, 1), first))
+		for i, c := range shares {
+			part := new(big.Int).Set(d.part(i))
+			require.True(t, part.Sign() >= 0 && part.Cmp(d.whole) < 0)
+			first := new(big.Rat).SetFrac(part, d.whole)
+			require.EqualValues(t, part.Quo(part.Lsh(part, 32), d.whole).Uint64(), d.cut(i))
+			got[c.second^c.flip].Add(&got[c.second^c.flip], first)
+			got[c.second].Add(&got[c.second], first.Sub(big.NewRat(1, 1), first))
 		}
 		for j, e := range row {
 			assert.Equal(t, e.Weight.String(), got[j].Quo(&got[j], big.NewRat(int64(len(shares)), 1)).String())
@@ -63,7 +68,7 @@ func TestCellsAddUpToTheRow(t *testing.T) {
 // With two cells, the rare state has the share 2p of the first. So it must be
 // drawn when U is just under 2p and not when just over, however late they differ.
 func TestDrawsAreExactToTheLastBit(t *testing.T) {
-	for _, text := range []string{"1/3", "1e-20", "1e-40", "1/4"} {
+	for _, text := range []string{"1/3", "1e-20", "1e-40", "1/4", "0.2499999999999999999999999999999", "0.2500000000000000000000000000001"} {
 		p, _ := new(big.Rat).SetString(text)
 		row := []chain.Edge{{To: 0, Weight: p}, {To: 1, Weight: new(big.Rat).Sub(big.NewRat(1, 1), p)}}
 		c, err := chain.New(nil, [][]chain.Edge{row, row})

@@ -56,7 +56,8 @@ func pilotMeeting(ctx context.Context, c *chain.Chain) (time float64, met bool) 
 func solveMeeting(ctx context.Context, c *chain.Chain) (time float64, solved bool, err error) {
 	edges := 0.0
 	for i := range c.N() {
-		edges += float64(len(c.Row(i)))
+		row := c.Counts(i)
+		edges += float64(row.Len())
 	}
 	if edges*edges/2 > maxPairEdges {
 		return 0, false, nil

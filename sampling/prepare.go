@@ -74,8 +74,9 @@ func (a Algorithm) Prepare(c *chain.Chain, o Options) (adapted *chain.Chain, not
 func moves(c *chain.Chain) digraph.Graph {
 	g := make(digraph.Graph, c.N())
 	for i := range g {
-		for _, e := range c.Row(i) {
-			g[i] = append(g[i], e.To)
+		row := c.Counts(i)
+		for k := range row.Len() {
+			g[i] = append(g[i], row.To(k))
 		}
 	}
 	return g

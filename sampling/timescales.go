@@ -31,9 +31,11 @@ type step struct {
 func floatRows(c *chain.Chain) [][]step {
 	rows := make([][]step, c.N())
 	for i := range rows {
-		for _, e := range c.Row(i) {
-			if p, _ := e.Weight.Float64(); e.To != i {
-				rows[i] = append(rows[i], step{e.To, max(p, tiny)})
+		row := c.Counts(i)
+		rows[i] = make([]step, 0, row.Len())
+		for k := range row.Len() {
+			if row.To(k) != i {
+				rows[i] = append(rows[i], step{row.To(k), max(row.Float(k), tiny)})
 			}
 		}
 	}

@@ -38,9 +38,11 @@ func (p power) row(x int) []uint64 { return p.entries[x*p.n:][:p.n] }
 func (c *Chain) firstPower() power {
 	n := c.chain.N()
 	p := power{1, n, make([]uint64, n*n)}
+	var count big.Int
 	for x := range n {
-		for _, e := range c.chain.Row(x) {
-			p.row(x)[e.To] = fixed(e.Weight.Num(), e.Weight.Denom())
+		row := c.chain.Counts(x)
+		for k := range row.Len() {
+			p.row(x)[row.To(k)] = fixed(row.Count(k, &count), row.Scale)
 		}
 	}
 	return p

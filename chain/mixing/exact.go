@@ -87,9 +87,9 @@ func (c *Chain) everyState() []int {
 // A walk holds some rows of Pᵗ, as whole numbers over scaleᵗ.
 type walk struct {
 	*Chain
-	scale  *big.Int
-	counts [][]*big.Int // P·scale, as the chain's rows
-	edges  int
+	scale *big.Int
+	widen []*big.Int // scale over that of each row
+	edges int
 
 	time       int64
 	den        *big.Int
@@ -100,12 +100,11 @@ func (c *Chain) newWalk() *walk {
 	w := &walk{Chain: c, den: big.NewInt(1), scale: big.NewInt(1)}
 	var t big.Int
 	for x := range c.chain.N() {
-		for _, e := range c.chain.Row(x) {
-			if d := e.Weight.Denom(); t.Rem(w.scale, d).Sign() != 0 {
-				w.scale.Mul(w.scale, t.Quo(d, t.GCD(nil, nil, w.scale, d)))
-			}
-			w.edges++
+		row := c.chain.Counts(x)
+		if t.Rem(w.scale, row.Scale).Sign() != 0 {
+			w.scale.Mul(w.scale, t.Quo(row.Scale, t.GCD(nil, nil, w.scale, row.Scale)))
 		}
+		w.edges += row.Len()
 	}
 	return w
 }
@@ -123,12 +122,8 @@ func (w *walk) affords(rows int, t, distances int64, budget float64) bool {
 
 func (w *walk) start(states []int) {
 	n := w.chain.N()
-	w.counts = make([][]*big.Int, n)
 	for x := range n {
-		for _, e := range w.chain.Row(x) {
-			count := new(big.Int).Quo(w.scale, e.Weight.Denom())
-			w.counts[x] = append(w.counts[x], count.Mul(count, e.Weight.Num()))
-		}
+		w.widen = append(w.widen, new(big.Int).Quo(w.scale, w.chain.Counts(x).Scale))
 	}
 	zeros := func() []*big.Int {
 		row := make([]*big.Int, n)
@@ -162,7 +157,7 @@ func (c *Chain) walkTo(ctx context.Context, states []int, t int64, budget float6
 }
 
 func (w *walk) step() {
-	var product big.Int
+	var product, unit, count big.Int
 	for k, row := range w.rows {
 		next := w.next[k]
 		for _, mass := range next {
@@ -170,8 +165,11 @@ func (w *walk) step() {
 		}
 		for x, mass := range row {
 			if mass.Sign() != 0 {
-				for j, e := range w.chain.Row(x) {
-					next[e.To].Add(next[e.To], product.Mul(mass, w.counts[x][j]))
+				counts := w.chain.Counts(x)
+				unit.Mul(mass, w.widen[x])
+				for j := range counts.Len() {
+					sum := next[counts.To(j)]
+					sum.Add(sum, product.Mul(&unit, counts.Count(j, &count)))
 				}
 			}
 		}
