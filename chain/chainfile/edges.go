@@ -172,7 +172,7 @@ func qualifies(name string, cells []string) bool {
 	values := slices.Collect(maps.Keys(setOf(cells)))
 	return len(values) < 10 && slices.ContainsFunc(values, func(value string) bool {
 		return hasWord(value, twoWayWords) || isLink(value) && !isArrow(value) && !isZeroSign(value) ||
-			isAmong(strings.ToLower(value), "true false yes no") || hasWord(name, "type") && strings.EqualFold(value, "u")
+			isAmong(strings.ToLower(value), "true false yes no") || strings.HasSuffix(tabular.Key(value), "ndirected") || hasWord(name, "type") && strings.EqualFold(value, "u")
 	})
 }
 

@@ -22,9 +22,9 @@ const (
 		"symmetric mutual reciprocal bidir twoway way ways arrows"
 	unitWords   = "unit units per"
 	errorWords  = "se sd std stderr err error var variance ci lower upper min max"
-	twoWayWords = "both two twoway bidirectional undirected un non mixed reverse reversible reciprocal mutual symmetric"
+	twoWayWords = "both two twoway bidirectional undirected mixed reverse reversible reciprocal mutual symmetric"
 	// These mark a column that tells apart the edges of one chain, and no more.
-	labelWords = "key action reaction comment comments note notes remark"
+	labelWords = "key action reaction " + tabular.Remarks
 	indexWords = "rownames index id unnamed type label name"
 )
 
@@ -134,6 +134,7 @@ func (g *grid) edgeHeader() *edgeColumns {
 		// In a sentence, or as the states of a table, these words head nothing.
 		below, weighed := g.rows[min(i+1, len(g.rows)-1):], len(r.cells) > 2 && slices.ContainsFunc(r.cells, isWeight) && !isWeight(r.cells[from])
 		isTitle := g.separator == ' ' && len(r.cells) != len(below[0].cells) && (len(r.cells)+1 != len(below[0].cells) || !isWhole(below[0].cells[0]))
+		isTitle = isTitle || hasWord(r.cells[from], "rows columns") || hasWord(r.cells[to], "rows columns")
 		certain := hasWord(r.cells[from], "from source src origin orig") && hasWord(r.cells[to], "to target tgt dst dest destination")
 		isSquare := len(below) == len(r.filled()) && allNumbers(below, upTo(0, len(r.cells)))
 		isPlain := certain && weighed && from == 0
@@ -187,7 +188,7 @@ func (t *table) rowsAreDestinations(g *grid, titles, remarks []row, sumsCanTell 
 	return ""
 }
 
-var saysTransposed = tabular.Regexp(`(?i)\(by cols\)|\bfrom (the |each )?col(umn)?s?\b|\(i[, ]+j\).*\bfrom (state )?j to\b|\bcol(umn)?s?( ?[:=]| are| is) ?(the )?\W?(origin|from|source|current)|\brows?( ?[:=]| are| is) ?(the )?\W?(destination|target|next|to\b)`)
+var saysTransposed = tabular.Regexp(`(?i)\(by cols\)|\bfrom (the |each )?col(umn)?s?\b.{0,12}\bto (the |each )?row|\(i[, ]+j\).*\bfrom (state )?j to\b|\bcol(umn)?s?( ?[:=]| are| is) ?(the )?\W?(origin|from|source|current)|\brows?( ?[:=]| are| is) ?(the )?\W?(destination|target|next|to\b)`)
 
 var prefix = tabular.Regexp(`(?i)^(from|to)[ _.:]+(.+)`)
 

@@ -123,6 +123,9 @@ var written = []example{
 	{"an error before its estimate", "from,to,estimate,p_value\na,b,1,.01\nb,a,2,.03\n", asRates, "!--columns"},
 	{"groups with no edge in common", "year,from,to,p\n1,a,b,1\n1,b,a,1\n2,a,a,1\n2,b,b,1\n", none, "!sums to 2"},
 
+	{"a title that says from and to", "Counts (rows: from, columns: to)\n,a,b\na,1,3\nb,2,0\n", asCounts, twoStates},
+	{"a function of a matrix", "np.transpose([[1, 2], [3, 0]])", asCounts, "!line 1…outside the brackets"},
+	{"two variables", "P = [1 3]\nQ = [2 0]\n", asCounts, "!line 2…second variable"},
 	{"sqlite3", "src|dst|n\na|a|1\na|b|3\nb|a|2\n", asCounts, twoStates},
 	{"sqlite3 in columns", "src  dst  n\n---  ---  -\na    a    1\na    b    3\nb    a    2\n", asCounts, twoStates},
 	{"a drawn frame", "┌───┬───┐\n│ a │ b │\n", asCounts, "!frame"},

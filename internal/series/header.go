@@ -183,7 +183,7 @@ func (t *top) isHeader(row topRow) (is, doubt bool) {
 		const recurring = 10
 		is = len(next.cells) > 1 || isTime(next.cells[0]) || len(tabular.Find(filled, "x v1 value values sequence")) > 0 ||
 			len(t.rows) > 2*recurring && len(t.uses)*2 < len(t.rows) && !areLikeCodes(filled[0], next.cells[0]) && !t.isLabel(next)
-		return is, !is && (len(filled[0]) > 3 || !t.isLabel(next) && len(t.rows) > recurring/2) && joiner(t.column(0)) == 0
+		return is, !is && (len(filled[0]) > 3 || !t.isLabel(next) && (len(t.rows) > 2*recurring || len(t.rows) > recurring/2 && !areLikeCodes(filled[0], next.cells[0]))) && joiner(t.column(0)) == 0
 	case t.isLabel(row):
 		is = len(t.rows) > 3 || row.cells[0] == "" || t.opt.Sequences != "" || t.opt.Columns != nil || len(next.cells) > len(row.cells) && isTime(next.cells[0]) ||
 			every(filled, periodHeading().MatchString)

@@ -188,9 +188,10 @@ func (t *top) assignColumns() error {
 	switch {
 	case len(tabular.Find(header.cells, endNames)) > 1:
 		return job.Advise("line %d heads a list of transitions, not of states: use %v", line, job.Option{Name: "As", Value: "counts"})
-	case state >= 0 && len(t.columns) > 0 && (id < 0 || time < 0):
-		return nameThem(line, "does %s tell sequences apart, or put them in order?", t.describe(t.columns[0]))
 	case state >= 0:
+		if k := slices.IndexFunc(t.columns, func(j int) bool { return !t.isAside(j, time) }); k >= 0 && (id < 0 || time < 0) {
+			return nameThem(line, "does %s tell sequences apart, or put them in order?", t.describe(t.columns[k]))
+		}
 		if k := slices.IndexFunc(t.columns, func(j int) bool { return t.mayMatter(j, id) }); k >= 0 {
 			return nameThem(line, "%s may weigh the rows or divide the sequences", t.describe(t.columns[k]))
 		}
@@ -220,6 +221,12 @@ var (
 	sizeName = tabular.Regexp(`(?i)^(.*[ _.])?(weight|wt|count|freq|frequency|duration|dwell|sojourn)s?$`)
 	partName = tabular.Regexp(`(?i)^(session|episode|trial|spell|rep|replicate|batch|group|site|cohort|quarter)([ _.]?(id|no|number))?$`)
 )
+
+// isAside reports whether a column can be no id or time: it has remarks or, beside the times, measurements.
+func (t *top) isAside(j, time int) bool {
+	return len(tabular.Find([]string{t.header.cell(j)}, tabular.Remarks)) > 0 ||
+		time >= 0 && every(t.column(j), isTime) && count(t.column(j), func(cell string) bool { return strings.ContainsAny(cell, ".,") }) > 0
+}
 
 // mayMatter reports whether a column beside id, time and state holds weights that differ, or parts of one id.
 func (t *top) mayMatter(j, id int) bool {

@@ -17,7 +17,7 @@ var (
 	literalStart = Regexp(`^` + assignment + `(c\(|([\w.]+\()?[\[{])`)
 	// R's indices, and intervals such as [0,5).
 	notLiteral = Regexp(`^\[,\d+\]|^\[\d+,?\]\s+\S|^\[[^\[\]()'"]*\)`)
-	aroundList = Regexp(`^[\s,;]*` + assignment + `(c|[\w.]+\()?[\s,]*((dtype|shape)=[^=]*)*[\s,;:)]*([#%].*)?$`)
+	aroundList = Regexp(`^[\s,;]*` + assignment + `(c|(?i:[\w.]*(array|mat|matrix|tensor|list|series|frame))\()?[\s,]*((dtype|shape)=[^=]*)*[\s,;:)]*([#%].*)?$`)
 )
 
 // Opening gives a line as far as the bracket with which it begins a list, or else "".
@@ -37,11 +37,11 @@ func Unwrap(text io.Reader, opening string, matrix bool) io.Reader {
 
 type literal struct {
 	io.Reader
-	open, shut  byte
-	matrix      bool
-	depth, line int
-	quote, last byte // that is open; and the last byte in a list that is not space
-	outside     []byte
+	open, shut    byte
+	matrix, named bool
+	depth, line   int
+	quote, last   byte // that is open; and the last byte in a list that is not space
+	outside       []byte
 }
 
 func (l *literal) Read(p []byte) (int, error) {
@@ -66,9 +66,14 @@ func (l *literal) Read(p []byte) (int, error) {
 
 func (l *literal) checkOutside() error {
 	text := strings.TrimSpace(string(l.outside))
-	if l.outside = l.outside[:0]; !aroundList().MatchString(text) && !IsComment(text) {
+	m := aroundList().FindStringSubmatch(text)
+	switch l.outside = l.outside[:0]; {
+	case m == nil && !IsComment(text):
 		return fmt.Errorf("line %d: %w: %s is outside the brackets, and might change what is in them", l.line, ErrMalformed, Quote(text))
+	case m != nil && m[1] != "" && l.named:
+		return fmt.Errorf("line %d: %w: %s starts a second variable: keep one", l.line, ErrMalformed, Quote(m[1]))
 	}
+	l.named = l.named || m != nil && m[1] != ""
 	return nil
 }
 

@@ -173,6 +173,9 @@ func Find(header []string, names string) []int {
 	return found
 }
 
+// Remarks are the names of a column that is only for people to read.
+const Remarks = "comment comments note notes remark remarks description"
+
 // Panel finds the columns of a log that has one observation a row. Each is -1
 // unless exactly one column has such a name.
 func Panel(header []string) (id, time, state int) {
