@@ -95,6 +95,7 @@ func Read(ctx context.Context, in io.Reader, opt Options) (*File, error) {
 // finish applies the options that mean the same for every format.
 func (r *reader) finish() error {
 	f := r.file
+	f.numbers.cells = nil // which would keep the whole text
 	if len(f.States) == 0 {
 		return errors.New("the file has no states")
 	}

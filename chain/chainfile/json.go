@@ -1,7 +1,6 @@
 package chainfile
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,7 +16,6 @@ import (
 // A node is a JSON value that keeps the order of its keys and the digits of its numbers.
 type node struct {
 	kind  json.Delim // '[', '{', or 0 for a scalar
-	line  int        // of an edge that was not in JSON
 	text  string
 	keys  []string
 	items []node
@@ -61,9 +59,11 @@ func (r *reader) json(text string) error {
 }
 
 func gridOf(rows []row, s style) (*grid, error) {
-	g := &grid{style: s}
+	g := &grid{style: s, rows: rows[:0]}
 	for _, row := range rows {
-		row.cells = mapped(row.cells, tabular.Clean)
+		for j, cell := range row.cells {
+			row.cells[j] = tabular.Clean(cell)
+		}
 		if err := g.addRow(row); err != nil {
 			return nil, err
 		}
@@ -159,7 +159,13 @@ func (r *reader) jsonRows(n node) ([]row, error) {
 		}
 		return rows, nil
 	case n.kind == '[' && n.holds('{'):
-		return records(n.items)
+		t := newRecords()
+		for i, item := range n.items {
+			if err := t.add(i+1, item.keys, item.cells()); err != nil {
+				return nil, err
+			}
+		}
+		return t.rows, nil
 	case n.kind != '{':
 		return nil, errJSONShape
 	case n.isByColumns():
@@ -257,29 +263,33 @@ func withLabels(rows []row, top, side []string) ([]row, error) {
 	return slices.Insert(rows, 0, row{cells: slices.Concat([]string{"state"}, top), shift: -1}), nil
 }
 
-// records gives a header of all the keys, and a row for each object.
-func records(objects []node) ([]row, error) {
-	var header []string
-	column := map[string]int{}
-	for _, object := range objects {
-		for _, key := range object.keys {
-			if _, ok := column[key]; !ok {
-				column[key], header = len(header), append(header, key)
-			}
+// records are rows whose cells have keys. The first row is a header of all the keys.
+type records struct {
+	rows   []row
+	column map[string]int
+}
+
+func newRecords() *records { return &records{[]row{{}}, map[string]int{}} }
+
+func (t *records) add(line int, keys, values []string) error {
+	header := &t.rows[0].cells
+	for _, key := range keys {
+		if _, ok := t.column[key]; !ok {
+			t.column[key], *header = len(*header), append(*header, key)
 		}
 	}
-	if len(header)*len(objects) > maxCells {
-		return nil, errTooManyCells
+	if len(*header)*len(t.rows) > maxCells {
+		return errTooManyCells
 	}
-	rows := []row{{cells: header}}
-	for i, object := range objects {
-		cells := make([]string, len(header))
-		for k, cell := range object.cells() {
-			cells[column[object.keys[k]]] = cell
-		}
-		rows = append(rows, row{cells: cells, line: int32(cmp.Or(object.line, i+1))})
+	cells := make([]string, len(*header))
+	for k, key := range keys {
+		cells[t.column[key]] = values[k]
 	}
-	return rows, nil
+	for i := len(t.rows) - 1; i > 0 && len(t.rows[i].cells) < len(cells); i-- { // which lack a new key
+		t.rows[i].cells = append(t.rows[i].cells, make([]string, len(cells)-len(t.rows[i].cells))...)
+	}
+	t.rows = append(t.rows, row{cells: cells, line: int32(line)})
+	return nil
 }
 
 // nestedObjects gives the edges of {"from": {"to": weight}}.

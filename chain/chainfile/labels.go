@@ -82,8 +82,8 @@ func (r *reader) checkLabels(labels []string, at func(int) place) error {
 		if label == "" {
 			return r.errorAt(at(k), "the label is blank")
 		}
-		if isAmong(label, "<NA> NaN nan (blank)") { // NA may be North America
-			return r.errorAt(at(k), "%s marks a missing state: delete its row and column, or rename it", label)
+		if isAmong(label, "<NA> NaN nan (blank)") && !slices.Contains(r.opt.Missing, "none") { // NA may be North America
+			return r.errorAt(at(k), "%s marks a missing state: delete its row and column or, if it is a state, use %v", label, use("Missing", "none"))
 		}
 		if earlier, repeated := first[label]; repeated {
 			return r.errorAt(at(k), "the label %s is repeated from %s", tabular.Quote(label), r.file.style.place(at(earlier)))

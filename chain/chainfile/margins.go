@@ -53,7 +53,7 @@ func (r *reader) dropMargins() error {
 		named, tolerance := isMargin(name), 1e-9
 		if isTotal(name) {
 			tolerance = 0.025 // the entries may have been rounded
-		} else if !named && (!isLast && i > 0 || r.listed || f.dense && !f.hasHalf(int32(i))) {
+		} else if !named && (!isLast && i > 0 || r.listed || !f.mayBeMargin(int32(i))) {
 			continue
 		}
 		switch row, column, size := f.margins(int32(i), tolerance); {
@@ -70,9 +70,9 @@ func (r *reader) dropMargins() error {
 	return nil
 }
 
-// hasHalf reports whether a state takes half of the first row that is not its own, as totals do.
-// It spares most tables the full comparison.
-func (f *File) hasHalf(state int32) bool {
+// mayBeMargin reports whether a state takes half of the first row that is not its own, as totals do,
+// or is never entered. It spares most files the full comparison.
+func (f *File) mayBeMargin(state int32) bool {
 	from, balance, size := int32(-1), 0.0, 0.0
 	for _, e := range f.entries {
 		if from < 0 && e.from != state {
@@ -85,7 +85,7 @@ func (f *File) hasHalf(state int32) bool {
 			size += f.numbers.float(e.weight)
 		}
 	}
-	return isAbout(balance, size)
+	return isAbout(balance, size) || !slices.ContainsFunc(f.entries, func(e entry) bool { return e.to == state })
 }
 
 // What a state's row, or its column, is to the sums of the others. It is 0 if it is empty.

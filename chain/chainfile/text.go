@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/polycheck/polycheck/internal/job"
 	"github.com/polycheck/polycheck/internal/tabular"
 	"github.com/polycheck/polycheck/internal/words"
 )
@@ -162,7 +163,9 @@ func (g *grid) split(ctx context.Context, text string) error {
 				number, rest = number+strings.Count(text[:length-1], "\n"), text[length:]
 			}
 		}
-		if text = rest; isComment {
+		if text = rest; isComment && len(comments) == MaxEdges {
+			return job.Limit("there are more comments than the limit of %d", MaxEdges)
+		} else if isComment {
 			comments = append(comments, row{cells: cells, line: int32(at)})
 		} else if err := g.addRow(row{cells: cells, line: int32(at)}); err != nil {
 			return err

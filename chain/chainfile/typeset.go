@@ -107,7 +107,7 @@ var (
 
 // splitEdgeData reads the lines u v {'weight': 1} of NetworkX, as the records that they are.
 func splitEdgeData(lines []string) (*grid, error) {
-	var edges []node
+	edges := newRecords()
 	for i, line := range lines {
 		if strings.TrimSpace(line) == "" {
 			continue
@@ -120,21 +120,16 @@ func splitEdgeData(lines []string) (*grid, error) {
 		if from, to, areTuples := strings.Cut(m[1], ")"+m[2]+"("); areTuples {
 			ends = []string{from + ")", "(" + to}
 		}
-		edge := node{line: i + 1, keys: []string{"from", "to"}}
+		keys := []string{"from", "to"}
 		for d := datum().FindStringSubmatch(rest); d != nil; d = datum().FindStringSubmatch(rest) {
-			edge.keys, ends, rest = append(edge.keys, d[1]), append(ends, strings.Join(d[2:], "")), rest[len(d[0]):]
+			keys, ends, rest = append(keys, d[1]), append(ends, strings.Join(d[2:], "")), rest[len(d[0]):]
 		}
-		if len(ends) != len(edge.keys) || rest != "" && m[3] != "}" || !strings.HasSuffix(m[3], "}") {
+		if len(ends) != len(keys) || rest != "" && m[3] != "}" || !strings.HasSuffix(m[3], "}") {
 			return nil, fmt.Errorf("line %d: expected two states and their data, as in a b {'weight': 1}", i+1)
 		}
-		for _, cell := range ends {
-			edge.items = append(edge.items, node{text: cell})
+		if err := edges.add(i+1, keys, ends); err != nil {
+			return nil, err
 		}
-		edges = append(edges, edge)
 	}
-	rows, err := records(edges)
-	if err != nil {
-		return nil, err
-	}
-	return gridOf(rows, byLine)
+	return gridOf(edges.rows, byLine)
 }

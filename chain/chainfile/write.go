@@ -2,6 +2,7 @@ package chainfile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,26 +24,44 @@ import (
 // unless that gives the same chain with no options.
 func (r *Reading) Write(ctx context.Context, w io.Writer, format string) error {
 	format = formatOf(format)
-	rows, err := r.matrix(ctx)
-	if err != nil {
-		return err
-	}
 	var text bytes.Buffer
+	var failure error
+	written := 0
+	// For rates, a matrix has the diagonal that shows them to be rates. After a failure the rows are empty.
+	rows := func(i int) (row []chain.QuotientEdge) {
+		if text.Len() > MaxBytes || format != "table" && written > MaxEdges {
+			failure = job.Limit("the file would pass the limit of %d MiB or %d edges, and not read back", MaxBytes>>20, MaxEdges)
+		}
+		if failure = cmp.Or(failure, ctx.Err()); failure != nil {
+			return nil
+		}
+		if row = r.Entries(i); r.As == Rates && len(row) > 0 && (format == "table" || format == "mtx") {
+			var exit chain.Quotient
+			exit, failure = chain.Total(ctx, row)
+			exit.Num = exit.Num.Neg()
+			row = append(slices.Clip(row), chain.QuotientEdge{From: i, To: i, Weight: exit})
+		}
+		written += len(row)
+		return row
+	}
 	switch n := len(r.States()); {
 	case format == "table" && n > maxSide:
 		return job.Limit("a table has at most %d states, not %d: save a list of edges", maxSide, n)
 	case format == "table":
 		r.writeTable(&text, rows)
 	case format == "edges":
-		r.writeEdges(&text, "#", "from\tto\tweight\n", "%s\t%s\t%s\n", "", cell)
+		r.writeEdges(&text, rows, "#", "from\tto\tweight\n", "%s\t%s\t%s\n", "", cell)
 	case format == "dot":
-		r.writeEdges(&text, "//", "digraph {\n", "\t%s -> %s [label=%s];\n", "}\n", func(name string) string { return `"` + dotQuotes.Replace(name) + `"` })
+		r.writeEdges(&text, rows, "//", "digraph {\n", "\t%s -> %s [label=%s];\n", "}\n", func(name string) string { return `"` + dotQuotes.Replace(name) + `"` })
 	case format == "mtx" && r.Numeric == nil:
 		return job.Advise("Matrix Market holds only numbers: give the variables values with %v", useSet)
 	case format == "mtx":
 		r.writeMarket(&text, rows)
 	default:
 		return errors.New("a chain can be written only as table, edges, mtx or dot")
+	}
+	if failure != nil {
+		return failure
 	}
 	var back *Reading
 	f, err := Read(ctx, bytes.NewReader(text.Bytes()), Options{Format: format, Quotients: true})
@@ -93,28 +112,12 @@ func spell(weight chain.Quotient) string {
 	return weight.String()
 }
 
-// matrix has the Entries of every state, and for rates the diagonal that shows them to be rates.
-func (r *Reading) matrix(ctx context.Context) ([][]chain.QuotientEdge, error) {
-	rows := make([][]chain.QuotientEdge, len(r.States()))
-	for i := range rows {
-		if rows[i] = r.Entries(i); r.As == Rates && len(rows[i]) > 0 {
-			exit, err := chain.Total(ctx, rows[i])
-			if err != nil {
-				return nil, err
-			}
-			exit.Num = exit.Num.Neg()
-			rows[i] = append(slices.Clip(rows[i]), chain.QuotientEdge{From: i, To: i, Weight: exit})
-		}
-	}
-	return rows, nil
-}
-
-func (r *Reading) writeTable(w *bytes.Buffer, rows [][]chain.QuotientEdge) {
+func (r *Reading) writeTable(w *bytes.Buffer, rows func(int) []chain.QuotientEdge) {
 	names := mapped(r.States(), cell)
 	fmt.Fprintf(w, "from\\to,%s\n", strings.Join(names, ","))
 	for i, name := range names {
 		cells := slices.Repeat([]string{"0"}, len(names))
-		for _, e := range rows[i] {
+		for _, e := range rows(i) {
 			cells[e.To] = cell(spell(e.Weight))
 		}
 		fmt.Fprintf(w, "%s,%s\n", name, strings.Join(cells, ","))
@@ -128,12 +131,12 @@ func (r *Reading) writeDirectives(w *bytes.Buffer, mark string) {
 	}
 }
 
-func (r *Reading) writeEdges(w *bytes.Buffer, mark, opening, edge, closing string, quote func(string) string) {
+func (r *Reading) writeEdges(w *bytes.Buffer, rows func(int) []chain.QuotientEdge, mark, opening, edge, closing string, quote func(string) string) {
 	r.writeDirectives(w, mark)
 	w.WriteString(opening)
 	names := mapped(r.States(), quote)
 	for i, name := range names {
-		row := r.Entries(i)
+		row := rows(i)
 		if len(row) == 0 {
 			row = []chain.QuotientEdge{{To: i, Weight: chain.Whole(poly.Poly{})}} // so that other programs meet the state too
 		}
@@ -145,13 +148,13 @@ func (r *Reading) writeEdges(w *bytes.Buffer, mark, opening, edge, closing strin
 }
 
 // writeMarket gives other programs 17 digits of a fraction such as 1/3, or more to tell it from another.
-func (r *Reading) writeMarket(w *bytes.Buffer, rows [][]chain.QuotientEdge) {
+func (r *Reading) writeMarket(w *bytes.Buffer, rows func(int) []chain.QuotientEdge) {
 	w.WriteString("%%MatrixMarket matrix coordinate real general\n")
 	r.writeDirectives(w, "%")
 	var entries []string
 	meaning, n := map[string]*big.Rat{}, len(r.States())
 	for i := range n {
-		for _, e := range rows[i] {
+		for _, e := range rows(i) {
 			x, _ := e.Weight.Num.Constant()
 			text := spell(e.Weight)
 			for digits := 17; strings.Contains(text, "/") || meaning[text] != nil && meaning[text].Cmp(x) != 0; digits++ {

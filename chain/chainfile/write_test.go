@@ -96,3 +96,18 @@ func TestWriteRefusesWhatWouldNotReadBack(t *testing.T) {
 	require.ErrorContains(t, (&chainfile.Reading{Numeric: c, As: chainfile.Rates}).Write(t.Context(), &saved, "edges"), "would not read back")
 	assert.Zero(t, saved.Len())
 }
+
+func TestWriteStopsAtTheLimitOfAFile(t *testing.T) {
+	names, rows := make([]string, 40), make([]chain.Counts, 40)
+	for i := range names {
+		names[i] = strings.Repeat("s", 30_000+i)
+		for j := range names {
+			rows[i].Add(j, 1)
+		}
+	}
+	c, err := chain.FromCounts(names, rows, false)
+	require.NoError(t, err)
+	var saved bytes.Buffer
+	require.ErrorContains(t, (&chainfile.Reading{Numeric: c}).Write(t.Context(), &saved, "edges"), "would pass the limit")
+	assert.Zero(t, saved.Len())
+}

@@ -126,6 +126,8 @@ var written = []example{
 	{"a title that says from and to", "Counts (rows: from, columns: to)\n,a,b\na,1,3\nb,2,0\n", asCounts, twoStates},
 	{"a function of a matrix", "np.transpose([[1, 2], [3, 0]])", asCounts, "!line 1…outside the brackets"},
 	{"two variables", "P = [1 3]\nQ = [2 0]\n", asCounts, "!line 2…second variable"},
+	{"a label NaN by option", ",a,NaN\na,1,3\nNaN,2,0\n", options{As: "counts", Missing: []string{"none"}}, "a,NaN" + pairChain},
+	{"JSON records that lack keys", `[{"b":1},{"a":2,"b":1}]`, asCounts, "b,a | 1 0 | 1/3 2/3"},
 	{"sqlite3", "src|dst|n\na|a|1\na|b|3\nb|a|2\n", asCounts, twoStates},
 	{"sqlite3 in columns", "src  dst  n\n---  ---  -\na    a    1\na    b    3\nb    a    2\n", asCounts, twoStates},
 	{"a drawn frame", "┌───┬───┐\n│ a │ b │\n", asCounts, "!frame"},

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
+	"iter"
+	"runtime"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -14,11 +18,10 @@ import (
 func init() { register(showCommand) }
 
 type showDocument struct {
-	States   []string   `json:"states"`
-	ReadAs   string     `json:"read_as"`
-	Estimate bool       `json:"estimate"`
-	Notes    []string   `json:"notes"`
-	Edges    []showEdge `json:"edges"`
+	States   []string `json:"states"`
+	ReadAs   string   `json:"read_as"`
+	Estimate bool     `json:"estimate"`
+	Notes    []string `json:"notes"`
 }
 
 type showEdge struct {
@@ -52,19 +55,20 @@ With -o, save the chain instead. The file reads back the same, with no flags.`,
 		if err != nil {
 			return err
 		}
+		runtime.GC() // or garbage may grow to twice what a large file took to read
 		if err := output.write(func(w io.Writer) error { return reading.Write(cmd.Context(), w, output.ending()) }); err != nil {
 			return err
 		}
 		out := cmd.OutOrStdout()
 		if *asJSON {
-			return printJSON(cmd, showDocument{reading.States(), reading.As, reading.As == chainfile.Sequence, reading.Notes, showEdges(reading)})
+			return streamJSON(cmd, showDocument{reading.States(), reading.As, reading.As == chainfile.Sequence, reading.Notes}, "edges", showEdges(reading))
 		}
 		if fmt.Fprint(out, readAs(len(reading.States()), reading.As)); output.given() {
 			fmt.Fprintf(out, ": saved in %s\n", output)
 			return nil
 		}
 		fmt.Fprintf(out, ": %s\n\n", words.List(reading.States()))
-		return showTable(out, reading)
+		return showTable(cmd.Context(), out, reading)
 	}
 	return cmd
 }
@@ -77,22 +81,25 @@ func readAs(states int, kind string) string {
 	return words.Count(states, "state", "states") + ", read as " + kind
 }
 
-func showEdges(r *chainfile.Reading) []showEdge {
-	states, edges := r.States(), []showEdge{}
-	for i, from := range states {
-		for _, e := range r.Entries(i) {
-			edge := showEdge{From: from, To: states[e.To], Weight: e.Weight.String()}
-			if r.As == chainfile.Sequence {
-				count, standardError := r.Observed(i, e.To)
-				edge.Count, edge.StandardError = count, &standardError
+func showEdges(r *chainfile.Reading) iter.Seq[showEdge] {
+	return func(yield func(showEdge) bool) {
+		states := r.States()
+		for i, from := range states {
+			for _, e := range r.Entries(i) {
+				edge := showEdge{From: from, To: states[e.To], Weight: e.Weight.String()}
+				if r.As == chainfile.Sequence {
+					count, standardError := r.Observed(i, e.To)
+					edge.Count, edge.StandardError = count, &standardError
+				}
+				if !yield(edge) {
+					return
+				}
 			}
-			edges = append(edges, edge)
 		}
 	}
-	return edges
 }
 
-func showTable(out io.Writer, r *chainfile.Reading) error {
+func showTable(ctx context.Context, out io.Writer, r *chainfile.Reading) error {
 	table := words.NewTable(out)
 	switch r.As {
 	case chainfile.Sequence:
@@ -102,7 +109,14 @@ func showTable(out io.Writer, r *chainfile.Reading) error {
 	default:
 		table.Row("from", "to", "probability")
 	}
-	for _, e := range showEdges(r) {
+	const page = 100_000 // rows, which are lined up together
+	rows := 0
+	for e := range showEdges(r) {
+		if rows++; rows%page == 0 {
+			if err := cmp.Or(table.Flush(), ctx.Err()); err != nil {
+				return err
+			}
+		}
 		if e.StandardError == nil {
 			table.Row(e.From, e.To, e.Weight)
 		} else {
