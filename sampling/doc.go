@@ -32,5 +32,5 @@
 //     for the audit to catch: controls.go. Their trees: arrows.go.
 //   - Drivers: simulate.go, and watch.go with watcher.go, watch_pace.go and watch_screen.go.
 //     Logs to watch: record.go.
-//   - Exact randomness: rand.go, uniform.go, draw.go, walk.go.
+//   - Exact randomness: rand.go, uniform.go, draw.go, deal.go, walk.go.
 package sampling

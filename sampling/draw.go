@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/polycheck/polycheck/chain"
-	"github.com/polycheck/polycheck/internal/modp"
 )
 
 // Exact draws from a row, by Walker's alias method.
@@ -27,62 +26,6 @@ type cell struct {
 
 // A span finds the cells of one row.
 type span struct{ first, mask uint32 }
-
-// A dealer shares out cells by Vose's method. It keeps its room from row to row.
-type dealer struct {
-	whole      *big.Int
-	excess     []big.Int // by cell: its first state has 1 + excess/whole of it, or 0 if there is no other
-	poor, rich []int
-	t          big.Int
-}
-
-// deal sets the states of 2^k cells, but not their cuts.
-func (d *dealer) deal(cells []cell, row chain.Counts) {
-	d.whole, d.poor, d.rich = row.Scale, d.poor[:0], d.rich[:0]
-	if len(d.excess) < len(cells) {
-		d.excess = make([]big.Int, len(cells))
-	}
-	k := cellBits(len(cells))
-	for i := range cells {
-		cells[i] = cell{second: int32(row.To(min(i, row.Len()-1)))}
-		excess := &d.excess[i]
-		if i < row.Len() {
-			excess.Sub(excess.Lsh(row.Count(i, &d.t), k), d.whole)
-		} else {
-			excess.Neg(d.whole)
-		}
-		if excess.Sign() < 0 {
-			d.poor = append(d.poor, i)
-		} else {
-			d.rich = append(d.rich, i)
-		}
-	}
-	for len(d.poor) > 0 {
-		taker, giver := d.poor[len(d.poor)-1], d.rich[len(d.rich)-1]
-		d.poor = d.poor[:len(d.poor)-1]
-		cells[taker].second, cells[taker].flip = cells[giver].second, cells[taker].second^cells[giver].second
-		if left := &d.excess[giver]; left.Add(left, &d.excess[taker]).Sign() < 0 {
-			d.poor, d.rich = append(d.poor, giver), d.rich[:len(d.rich)-1]
-		}
-	}
-	for _, i := range d.rich {
-		d.excess[i].Neg(d.whole)
-	}
-}
-
-// part returns the first state's share of a cell, times whole. It lasts until the next call.
-func (d *dealer) part(i int) *big.Int { return d.t.Add(&d.excess[i], d.whole) }
-
-// cut returns the first 32 bits of that share.
-func (d *dealer) cut(i int) uint32 {
-	part, shift := d.part(i), max(d.whole.BitLen()-63, 0)
-	p, w := modp.WordAt(part.Bits(), shift), modp.WordAt(d.whole.Bits(), shift)
-	// The bits that were dropped move the remainder by at most 2³².
-	if cut, rest := bits.Div64(p>>32, p<<32, w); shift == 0 || p == 0 || min(rest, w-rest) > 1<<32 {
-		return uint32(cut)
-	}
-	return uint32(part.Quo(part.Lsh(part, 32), d.whole).Uint64())
-}
 
 // A Simulator runs samplers on a known chain. It is safe for concurrent use.
 type Simulator struct {

@@ -44,7 +44,7 @@ func TestRowsAgainstBigIntegers(t *testing.T) {
 		want, rest := new(big.Int).QuoRem(sum.Add(sum, norm), p, new(big.Int))
 		lifted := newLiftedRow(&Matrix{row}.rows()[0], n, normBits)
 		r := make([]uint64, lifted.width())
-		addSigned(r, old.Words(0))
+		sparse.AddWords(r, old.Words(0))
 		lifted.advance(r, -rest.Int64(), &x)
 		require.Equal(t, want.String(), sparse.SetWords(new(big.Int), r).String(), "trial %d", trial)
 	}

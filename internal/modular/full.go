@@ -76,8 +76,8 @@ func (row *fullRow) advance(r []uint64, digit int64, x *digitVector) {
 		putLimb(sum, t, limb)
 	}
 	putLimb(sum, len(row.limbs), carry.Lo+uint64(top))
-	addSigned(r, sum[:len(r)])
-	addSigned(r, []uint64{uint64(digit)})
+	sparse.AddWords(r, sum[:len(r)])
+	sparse.AddWords(r, []uint64{uint64(digit)})
 	divideExactly(r, x.p, x.pInverse)
 	spare := 64*len(r) - row.size()
 	r[len(r)-1] = uint64(int64(r[len(r)-1]<<spare) >> spare)

@@ -80,17 +80,6 @@ func negated(z, x []uint64) {
 	}
 }
 
-// addSigned adds x to z, in two's complement.
-func addSigned(z, x []uint64) {
-	var w, carry uint64
-	for t := range z {
-		if w = uint64(int64(w) >> 63); t < len(x) {
-			w = x[t]
-		}
-		z[t], carry = bits.Add64(z[t], w, carry)
-	}
-}
-
 func (row *wordRow) width() int { return len(row.words) }
 
 func (row *wordRow) advance(r []uint64, digit int64, v *digitVector) {

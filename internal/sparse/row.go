@@ -109,6 +109,17 @@ func negate(words []uint64) {
 	}
 }
 
+// AddWords adds x to z, in two's complement.
+func AddWords(z, x []uint64) {
+	var w, carry uint64
+	for t := range z {
+		if w = uint64(int64(w) >> 63); t < len(x) {
+			w = x[t]
+		}
+		z[t], carry = bits.Add64(z[t], w, carry)
+	}
+}
+
 // Sign returns the sign of entry k.
 func (r *Row) Sign(k int) int {
 	words := r.Words(k)
