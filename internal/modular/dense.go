@@ -23,7 +23,7 @@ func factorDense(work *meter, a [][]uint64, cols []int32, p modp.Field) ([]dense
 		columns[j] = modp.NewPaired(make([]uint64, 0, j))
 	}
 	for i, row := range a {
-		if err := work.spend(denseNanos * float64(i) * (float64(len(a)) - float64(i)/2)); err != nil {
+		if err := work.spend(denseNanos*float64(i)*(float64(len(a))-float64(i)/2) + dotNanos*float64(len(a))); err != nil {
 			return nil, err
 		}
 		lower := modp.NewPaired(row[:0])

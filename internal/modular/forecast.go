@@ -45,8 +45,9 @@ const (
 // Times in nanoseconds, from BenchmarkForecast.
 const (
 	sparseNanos = 3.0  // for a product in a sparse step, or an entry of its factors
-	denseNanos  = 0.5  // the same in the core
-	wordNanos   = 0.8  // for a word of the matrix, in a step of lifting
+	denseNanos  = 0.2  // the same in the core
+	dotNanos    = 15.0 // for each entry of the core, in factoring
+	wordNanos   = 0.8  // for a word of a sparse row, in a step of lifting
 	rowNanos    = 40.0 // and for a row
 )
 
@@ -71,17 +72,21 @@ type forecast struct {
 }
 
 func newForecast(o sparse.Order, a sparse.Matrix, bits int) forecast {
-	words := 0
+	rows := 0.0
 	for i := range a {
 		if len(a[i].Cols) > 0 {
-			words += len(a[i].Cols) * len(a[i].Words(0))
+			width, each := len(a[i].Words(0)), wordNanos
+			if isFull(&a[i], len(a), 64*width) {
+				each = denseNanos
+			}
+			rows += each * float64(len(a[i].Cols)*width)
 		}
 	}
 	n, core, steps := float64(len(a)), float64(o.Core()), bits/primeBits+2
 	f := forecast{
 		bits:        bits,
-		factorNanos: sparseNanos*o.Products + denseNanos*o.CoreProducts(),
-		stepNanos:   sparseNanos*o.Entries + denseNanos*core*core + wordNanos*float64(words) + rowNanos*n,
+		factorNanos: sparseNanos*o.Products + denseNanos*o.CoreProducts() + dotNanos*core*core,
+		stepNanos:   sparseNanos*o.Entries + denseNanos*core*core + rows + rowNanos*n,
 	}
 	// The numerators come by products or by lifting again, as in liftsAgain.
 	f.totalNanos = f.factorNanos + 2*float64(steps)*f.stepNanos + min(n*numeratorNanos(steps), n*numeratorNanos(steps)/4+float64(steps)*f.stepNanos)

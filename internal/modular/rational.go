@@ -176,7 +176,7 @@ func euclid(a, b *big.Int, stop int) (u, v remainder) {
 	}
 	u = remainder{new(big.Int).Set(a), big.NewInt(1), big.NewInt(0)}
 	v = remainder{new(big.Int).Set(b), big.NewInt(0), big.NewInt(1)}
-	var q, t big.Int
+	var q, t, top, next big.Int
 	for v.r.BitLen() > stop {
 		length := u.r.BitLen()
 		k := min(length-stop-guardBits, length/4)
@@ -185,8 +185,8 @@ func euclid(a, b *big.Int, stop int) (u, v remainder) {
 		}
 		if k >= wordGain && v.r.BitLen() > length-k {
 			shift := uint(length - 2*k - guardBits)
-			x, y := euclid(new(big.Int).Rsh(u.r, shift), new(big.Int).Rsh(v.r, shift), k+guardBits)
-			if u, v = x.of(u, v), y.of(u, v); u.r.Cmp(v.r) < 0 {
+			x, y := euclid(top.Rsh(u.r, shift), next.Rsh(v.r, shift), k+guardBits)
+			if transform(x, y, u, v, &q, &t); u.r.Cmp(v.r) < 0 {
 				u, v = v, u
 			}
 			if v.r.BitLen() <= stop {
@@ -216,18 +216,22 @@ func wordEuclid(a, b int64, stop int) (u, v remainder) {
 	return remainder{big.NewInt(a), big.NewInt(s0), big.NewInt(t0)}, remainder{big.NewInt(b), big.NewInt(s1), big.NewInt(t1)}
 }
 
-// of returns x.s·u + x.t·v, or its negative.
-func (x remainder) of(u, v remainder) remainder {
-	var t big.Int
-	combine := func(a, b *big.Int) *big.Int {
-		sum := new(big.Int).Mul(x.s, a)
-		return sum.Add(sum, t.Mul(x.t, b))
+// transform replaces u by ±(x.s·u + x.t·v), and v likewise by y. The rest is scratch.
+func transform(x, y, u, v remainder, first, t *big.Int) {
+	for _, pair := range [...][2]*big.Int{{u.r, v.r}, {u.s, v.s}, {u.t, v.t}} {
+		a, b := pair[0], pair[1]
+		first.Add(first.Mul(x.s, a), t.Mul(x.t, b))
+		t.Mul(y.s, a)
+		b.Add(t, a.Mul(y.t, b))
+		a.Set(first)
 	}
-	y := remainder{combine(u.r, v.r), combine(u.s, v.s), combine(u.t, v.t)}
-	if y.r.Sign() < 0 {
-		return remainder{y.r.Neg(y.r), y.s.Neg(y.s), y.t.Neg(y.t)}
+	for _, w := range [...]remainder{u, v} {
+		if w.r.Sign() < 0 {
+			w.r.Neg(w.r)
+			w.s.Neg(w.s)
+			w.t.Neg(w.t)
+		}
 	}
-	return y
 }
 
 // centre moves the residue x to its representative nearest to 0.

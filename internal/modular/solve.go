@@ -138,7 +138,7 @@ func (l *lifting) nextAttempt(steps int) int {
 }
 
 // attemptCost is the lifting, in the time of a numerator, that is worth doing between attempts.
-const attemptCost = 100
+const attemptCost = 40
 
 // A lifting is a solution known to some power of the prime.
 type lifting struct {

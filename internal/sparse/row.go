@@ -193,6 +193,19 @@ func (r *Row) Sum() *big.Int { return r.sum(false) }
 func (r *Row) Norm() *big.Int { return r.sum(true) }
 
 func (r *Row) sum(magnitudes bool) *big.Int {
+	if r.width == 1 {
+		var lo, hi, carry uint64
+		for _, w := range r.words {
+			if magnitudes && int64(w) < 0 {
+				w = -w
+			} else {
+				hi -= w >> 63
+			}
+			lo, carry = bits.Add64(lo, w, 0)
+			hi += carry
+		}
+		return SetWords(new(big.Int), []uint64{lo, hi})
+	}
 	total := make([]uint64, r.width+1)
 	for k := range r.Cols {
 		words := r.Words(k)
