@@ -22,6 +22,9 @@ type Quotient struct {
 
 // String writes q as b/(a + b), with only the brackets that it needs.
 func (q Quotient) String() string {
+	if q.top == nil && q.IsWhole() {
+		return q.Num.String()
+	}
 	num, den := q.Num.String(), q.denominator(q.writer.write, "*")
 	bracketNum, bracketDen := q.Num.Len() > 1, strings.ContainsAny(den, " *")
 	if q.top != nil {

@@ -3,6 +3,7 @@ package words
 import (
 	"bytes"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -42,23 +43,26 @@ func (t *Table) Row(cells ...string) { t.text.WriteString(strings.Join(cells, "\
 
 // Flush writes all that the table holds.
 func (t *Table) Flush() error {
-	var block [][]string
-	for line := range strings.Lines(t.text.String()) {
-		cells := strings.Split(line, "\t")
-		if block = append(block, cells); len(cells) == 1 {
-			if err := t.flush(block); err != nil {
+	text, end := t.text.String(), 0
+	t.text.Reset()
+	block := 0 // where it starts
+	for line := range strings.Lines(text) {
+		if end += len(line); end == len(text) || !strings.Contains(line, "\t") {
+			if err := t.flush(text[block:end]); err != nil {
 				return err
 			}
-			block = block[:0]
+			block = end
 		}
 	}
-	t.text.Reset()
-	return t.flush(block)
+	return nil
 }
 
-func (t *Table) flush(block [][]string) error {
+// flush splits each line twice, as the cells of a long table would take several times its memory.
+func (t *Table) flush(block string) error {
 	var widths []int
-	for _, cells := range block {
+	var cells []string
+	for text := range strings.Lines(block) {
+		cells = slices.AppendSeq(cells[:0], strings.SplitSeq(text, "\t"))
 		for j, cell := range cells[:len(cells)-1] {
 			if j == len(widths) {
 				widths = append(widths, t.Least)
@@ -67,8 +71,8 @@ func (t *Table) flush(block [][]string) error {
 		}
 	}
 	var line []byte
-	for _, cells := range block {
-		line = line[:0]
+	for text := range strings.Lines(block) {
+		line, cells = line[:0], slices.AppendSeq(cells[:0], strings.SplitSeq(text, "\t"))
 		last := len(cells) - 1
 		for j, cell := range cells[:last] {
 			before, after := 0, widths[j]-Width(cell)

@@ -52,7 +52,10 @@ func streamJSON[Head, Item any](cmd *cobra.Command, head Head, field string, ite
 		}
 		before = ",\n    "
 	}
-	fmt.Fprint(out, "\n  ]\n}\n")
+	if before[0] == ',' {
+		fmt.Fprint(out, "\n  ")
+	}
+	fmt.Fprint(out, "]\n}\n")
 	return nil
 }
 

@@ -22,20 +22,20 @@ const (
 )
 
 type treesList struct {
-	Root  string       `json:"root"`
-	Total string       `json:"total"`
-	Trees []treesEntry `json:"trees"`
+	Root  string `json:"root"`
+	Total string `json:"total"`
 
+	trees []treesEntry
 	total chain.Quotient
 }
 
 type treesEntry struct {
-	Edges       [][2]string `json:"edges"` // nil in the row of totals
+	Edges       [][2]string `json:"edges"` // made only as it is printed
 	Weight      string      `json:"weight"`
 	Probability string      `json:"probability,omitempty"` // if the total is a number
 
-	tree   arbor.Tree
-	weight chain.Quotient
+	tree   arbor.Tree      // nil in the row of totals
+	weight *chain.Quotient // kept only for LaTeX
 }
 
 func (r *treesRun) printList() error {
@@ -44,12 +44,24 @@ func (r *treesRun) printList() error {
 		return err
 	}
 	if r.json {
-		return printJSON(r.cmd, list)
+		return streamJSON(r.cmd, list, "trees", func(yield func(treesEntry) bool) {
+			for _, e := range list.trees {
+				e.Edges = make([][2]string, 0, len(e.tree))
+				for i, j := range e.tree {
+					if j >= 0 {
+						e.Edges = append(e.Edges, [2]string{r.states[i], r.states[j]})
+					}
+				}
+				if !yield(e) {
+					return
+				}
+			}
+		})
 	}
-	head, rows := []string{"tree", "weight"}, list.Trees
+	head, rows := []string{"tree", "weight"}, list.trees
 	if len(rows) > 0 && rows[0].Probability != "" {
 		head = append(head, "probability")
-		rows = append(rows, treesEntry{Weight: list.Total, Probability: "1", weight: list.total})
+		rows = append(rows, treesEntry{Weight: list.Total, Probability: "1", weight: &list.total})
 	} else if len(rows) > 0 {
 		note(r.cmd, "a tree's probability is its weight over the sum of all the weights")
 	}
@@ -70,7 +82,7 @@ func treesDocument(root string, states, head []string, rows []treesEntry) report
 		table.Head = append(table.Head, report.Words(title))
 	}
 	for _, e := range rows {
-		cells := []report.Text{report.Words(e.name(states)), report.Formula(treesFormula(e.weight)).Text(), report.Words(e.Probability)}
+		cells := []report.Text{report.Words(e.name(states)), report.Formula(treesFormula(*e.weight)).Text(), report.Words(e.Probability)}
 		table.Rows = append(table.Rows, cells[:len(head)])
 	}
 	return report.Document{Title: "Trees towards " + root, Body: []report.Block{table}}
@@ -85,9 +97,9 @@ func treesFormula(weight chain.Quotient) poly.Expr {
 
 func (e treesEntry) name(states []string) string {
 	switch {
-	case e.Edges == nil:
+	case e.tree == nil:
 		return "total"
-	case len(e.Edges) == 0:
+	case len(e.tree) == 1:
 		return "(no edges)"
 	}
 	return e.tree.Text(states)
@@ -100,7 +112,7 @@ func (r *treesRun) distribution() (treesList, error) {
 		return treesList{}, err
 	}
 	defer working(r.cmd, "listing trees")()
-	list := treesList{Root: r.states[r.root], Trees: make([]treesEntry, 0, count)}
+	list := treesList{Root: r.states[r.root], trees: make([]treesEntry, 0, count+1)}
 	// The total comes first, since its limits also keep each tree's weight in bounds.
 	w, err := r.graph.Polynomial(r.cmd.Context(), r.root)
 	if err == nil {
@@ -121,11 +133,9 @@ func (r *treesRun) distribution() (treesList, error) {
 		if terms += weight.Num.Len() + weight.Den.Len() - 1; terms > treesMaxWeights {
 			return treesList{}, job.Limit("the trees' weights have more than %d terms, the most that are listed", treesMaxWeights)
 		}
-		e := treesEntry{Edges: make([][2]string, 0, len(tree)-1), Weight: weight.String(), tree: tree, weight: weight}
-		for i, j := range tree {
-			if j >= 0 {
-				e.Edges = append(e.Edges, [2]string{r.states[i], r.states[j]})
-			}
+		e := treesEntry{Weight: weight.String(), tree: tree}
+		if r.latex {
+			e.weight = new(weight)
 		}
 		if numeric {
 			share, err := chain.NewQuotient(r.cmd.Context(), cleared, w)
@@ -134,8 +144,8 @@ func (r *treesRun) distribution() (treesList, error) {
 			}
 			e.Probability = share.String()
 		}
-		list.Trees = append(list.Trees, e)
+		list.trees = append(list.trees, e)
 	}
-	slices.SortStableFunc(list.Trees, func(a, b treesEntry) int { return slices.Compare(a.tree, b.tree) })
+	slices.SortStableFunc(list.trees, func(a, b treesEntry) int { return slices.Compare(a.tree, b.tree) })
 	return list, nil
 }
