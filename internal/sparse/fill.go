@@ -47,6 +47,9 @@ func (o Order) Fill(p Pattern) *Fill {
 		for k := 0; k < len(reached); k++ {
 			if reached[k] < earlier {
 				for _, t := range f.Upper[reached[k]] {
+					if s >= o.Sparse && t >= earlier {
+						break // a row of the core is full from there on
+					}
 					if seen[t] <= s {
 						reached, seen[t] = append(reached, t), s+1
 					}

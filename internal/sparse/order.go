@@ -41,8 +41,10 @@ func NewOrder(ctx context.Context, a Pattern, limit int) (Order, error) {
 	// A very long row would be searched at nearly every step. Such rows wait for
 	// the core, by the threshold of Amestoy, Davis and Duff's AMD.
 	var core []int32
+	// If every row is a third full, a few steps would fill the rest.
+	full := n > 64 && !slices.ContainsFunc(a, func(row []int32) bool { return 3*len(row) < n })
 	for i, row := range a {
-		if float64(len(row)) > 10*math.Sqrt(float64(n)) {
+		if full || float64(len(row)) > 10*math.Sqrt(float64(n)) {
 			g.gone[i], core = true, append(core, int32(i))
 		}
 	}
