@@ -6,7 +6,7 @@ package chain
 // yields to sweeps of Gauss and Seidel in floats, each round of which cancels 40 bits
 // of the exact surplus. One that mixes slowly is most often a line or a grid, which
 // elimination fills in little; in the form of Grassmann, Taksar and Heyman that never
-// subtracts, so it loses no digits.
+// subtracts, so it loses no digits. Floats are tried for that first (refine.go).
 
 import (
 	"context"
@@ -112,10 +112,26 @@ func (a *approximation) find(ctx context.Context) error {
 	if (o.Entries+core*core)*(words+5) > maxEliminationWords {
 		eliminating = math.Inf(1)
 	}
+	var f *sparse.Fill
+	rounds := float64(a.calc.Bits/roundBits + 1)
+	refining := sweepNanos*(o.Products+o.CoreProducts()) + rounds*(surplusNanos*s.size+2*sweepNanos*(o.Entries+core*core))
+	if 2*refining < min(exactly, eliminating) && o.Entries+core*core < maxEliminationWords {
+		if err := s.run(ctx, refining); err != nil || a.proved != nil {
+			return err
+		}
+		f = o.Fill(pattern)
+		if err := s.refine(ctx, f); err != nil || a.proved != nil {
+			return err
+		}
+		s.y, s.gained = nil, 0
+	}
 	if err := s.run(ctx, min(exactly, eliminating, float64(maxSweeping))); err != nil || a.proved != nil || exactly < eliminating {
 		return err
 	}
-	return a.eliminate(ctx, o.Fill(pattern))
+	if f == nil {
+		f = o.Fill(pattern)
+	}
+	return a.eliminate(ctx, f)
 }
 
 // eliminate watches the chain only in the states of later steps, for each step in
@@ -234,13 +250,8 @@ func (s *sweeps) run(ctx context.Context, budget float64) error {
 			}
 			top = 0
 		} else {
-			top = math.MinInt
-			for i := range s.surplus {
-				top = max(top, s.surplus[i].Log())
-			}
-			for i := range rest {
-				rest[i], moved[i] = s.surplus[i].Float(top), 0
-			}
+			top = s.loadSurplus(rest)
+			clear(moved)
 			if first = floats.Norm(rest, 1); top >= last {
 				return nil
 			}
@@ -248,7 +259,7 @@ func (s *sweeps) run(ctx context.Context, budget float64) error {
 		if ok, err := s.round(ctx, rest, moved, first, &budget); !ok {
 			return err
 		}
-		if err := s.move(ctx, moved, top); err != nil {
+		if err := s.move(ctx, moved, top, false); err != nil {
 			return err
 		}
 		if s.gained += roundBits; s.balanced() {
@@ -256,6 +267,18 @@ func (s *sweeps) run(ctx context.Context, budget float64) error {
 		}
 	}
 	return nil
+}
+
+// loadSurplus sets rest to the surplus over 2^top, which brings the largest near 1.
+func (s *sweeps) loadSurplus(rest []float64) (top int) {
+	top = math.MinInt
+	for i := range s.surplus {
+		top = max(top, s.surplus[i].Log())
+	}
+	for i := range rest {
+		rest[i] = s.surplus[i].Float(top)
+	}
+	return top
 }
 
 // balanced reports whether every surplus is so small that y may be accurate enough.
@@ -304,14 +327,19 @@ func (s *sweeps) pass(rest, moved []float64, i int, flow float64) {
 	}
 }
 
-// move adds moved[i]·2^shift to the flow out of each state i.
-func (s *sweeps) move(ctx context.Context, moved []float64, shift int) error {
+// move adds moved[i]·2^shift to the flow out of each state i. Unless the sizes are far
+// apart it is quicker to round all at one place.
+func (s *sweeps) move(ctx context.Context, moved []float64, shift int, farApart bool) error {
 	if s.y == nil {
 		s.y, s.surplus = dyadic.Make(len(moved), s.calc.Bits+128), dyadic.Make(len(moved), 256)
 	}
 	var change dyadic.Number
 	return s.addSurplus(ctx, s.surplus, func(i int) *dyadic.Number {
-		s.calc.Add(&s.y[i], change.SetFloat(moved[i]/s.exitFloats[i], shift-s.exits[i].BitLen()))
+		x, exp := moved[i]/s.exitFloats[i], 0
+		if farApart {
+			x, exp = math.Frexp(x)
+		}
+		s.calc.Add(&s.y[i], change.SetFloat(x, exp+shift-s.exits[i].BitLen()))
 		return &change
 	})
 }

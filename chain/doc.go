@@ -28,6 +28,7 @@
 //	classes.go                     closed classes and periods
 //	law.go, balance.go             stationary laws, and the short way for reversible chains
 //	rounded.go, approximate.go     proved decimals, from weights that nearly balance
+//	refine.go                      such weights from an elimination in floats
 //	hitting.go                     absorption and passage times
 //	symbolic.go, positive.go       a chain with variables, and whether any values suit it
 //	entries.go                     its entries that are quotients

@@ -87,6 +87,50 @@ func TestEachApproximationSucceeds(t *testing.T) {
 	assert.NotNil(t, a.proved)
 }
 
+// Jobs go round three servers. That is not reversible, and by Gordon and Newell π is in
+// proportion to the product of each server's mean time to the power of its queue.
+func TestRefiningMatchesAProductForm(t *testing.T) {
+	const jobs = 24
+	place := func(q [3]int) int { return (q[0]+q[1])*(q[0]+q[1]+1)/2 + q[0] }
+	for _, rates := range [][3]uint64{{7, 8, 9}, {1, 9, 10}, {10, 9, 1}, {1, 1 << 40, 1 << 40}} {
+		rows := make([]Counts, place([3]int{jobs})+1)
+		want, total := make([]*big.Rat, len(rows)), new(big.Rat)
+		for k := range (jobs + 1) * (jobs + 1) {
+			q := [3]int{k / (jobs + 1), k % (jobs + 1)}
+			if q[2] = jobs - q[0] - q[1]; q[2] < 0 {
+				continue
+			}
+			weight := big.NewRat(1, 1)
+			for s, rate := range rates {
+				for range q[s] {
+					weight.Quo(weight, big.NewRat(int64(rate), 1))
+				}
+				if next := q; q[s] > 0 {
+					next[s]--
+					next[(s+1)%3]++
+					rows[place(q)].Add(place(next), rate)
+				}
+			}
+			want[place(q)] = weight
+			total.Add(total, weight)
+		}
+		c := Must(FromCounts(nil, rows, true))
+		a := newApproximation(c, 150)
+		o, err := sparse.NewOrder(t.Context(), a.counts.Pattern(), len(rows))
+		require.NoError(t, err)
+		require.NoError(t, newSweeps(a).refine(t.Context(), o.Fill(a.counts.Pattern())))
+		if rates[1] > 100 {
+			require.Nil(t, a.proved, "these weights are past the range of floats")
+			continue
+		}
+		require.NotNil(t, a.proved, rates)
+		got := dyadic.Decimals(c.probabilities(a.proved, 150), 150, 30)
+		for i := range want {
+			require.Equal(t, exact.Decimal(want[i].Quo(want[i], total), 30), got[i])
+		}
+	}
+}
+
 // Random permutations make a chain that is far too full to eliminate, and whose law is
 // short. At two digits, 1/16000 is a tie.
 func TestShortLawIsRecognised(t *testing.T) {
