@@ -83,6 +83,8 @@ var edgeLists = []example{
 	{"unnamed columns", "rownames,Son,Father,Freq\n1,a,a,1\n2,b,a,3\n3,a,b,2\n4,b,b,0\n5,c,c,1", asCounts, "!--columns"},
 	{"unnamed columns, square", "Son,Father,Freq\na,a,1\nb,a,3\na,b,2\nb,b,0", asCounts, "!--columns"},
 	{"no such column", "x,y,z\na,b,1", columns("", "x,y,w"), "!no column \"w\"…x, y, z"},
+	{"a column of no name", "x,y,z\na,b,1", columns("", " ,y"), "!--columns needs"},
+	{"states of no name", "a\nb", columns("sequence", " "), "!--columns takes"},
 	{"a column twice", "x,y,z\na,b,1", columns("", "x,x,z"), "!twice"},
 	{"is it the weight", "from,to,year\na,b,1999\nb,a,2000", asCounts, "!line 1, column 3…--columns from,to,year"},
 	{"two weights", "from,to,count,prob\na,b,3,1\nb,a,2,1", none, "!--columns"},

@@ -129,11 +129,10 @@ func mapped[From, To any](items []From, f func(From) To) []To { return tabular.M
 // choose finds the columns of an edge list that the options name or number.
 func (g *grid) choose(names []string) (edgeColumns, error) {
 	option := use("Columns")
-	if len(names) < 2 || names[0] == "" || names[1] == "" {
+	if names = mapped(names, tabular.Clean); len(names) < 2 || names[0] == "" || names[1] == "" {
 		return edgeColumns{}, job.Advise("%v needs FROM,TO or FROM,TO,WEIGHT", option)
 	}
-	names = tabular.Filled(mapped(names, tabular.Clean))
-	if !distinct(names) {
+	if names = tabular.Filled(names); !distinct(names) {
 		return edgeColumns{}, job.Advise("%v names a column twice", option)
 	}
 	byNumber, widest := every(names, tabular.IsDigits), slices.MaxFunc(g.head(), func(a, b row) int { return len(a.cells) - len(b.cells) })

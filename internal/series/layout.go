@@ -120,7 +120,7 @@ func (t *top) looksLong() bool {
 
 // chooseColumns follows Options.Columns.
 func (t *top) chooseColumns() error {
-	names := t.opt.Columns
+	names := tabular.Map(t.opt.Columns, tabular.Clean)
 	if len(names) == 1 {
 		names = []string{"", "", names[0]}
 	}
@@ -129,7 +129,6 @@ func (t *top) chooseColumns() error {
 	}
 	var found []int
 	for _, name := range names {
-		name = tabular.Clean(name)
 		j := tabular.Column(t.header.cells, name)
 		if k, err := strconv.Atoi(name); name == "" || err == nil && 0 < k && k <= t.width {
 			j = k - 1
