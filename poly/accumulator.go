@@ -10,12 +10,13 @@ import (
 )
 
 // An accumulator sums products of entries. Those of inline entries go to three
-// words in two's complement, which 2⁶⁷ of them cannot overflow. Others go to one
+// words in two's complement, which 2⁶³ of them cannot overflow. Others go to one
 // of two magnitudes, by their sign, so that a carry seldom runs far.
 type accumulator struct {
 	lo, mid, hi uint64
 	parts       [2][]big.Word // to add and to subtract; both as long, with a word to spare
 	value       *big.Int      // allocated on first need
+	short       *[3]big.Word  // likewise
 }
 
 // addProduct adds the product of entry x of s and entry y of t.
@@ -36,7 +37,23 @@ func (a *accumulator) add128(p int128) {
 }
 
 // add adds entry x of s.
-func (a *accumulator) add(s *integers, x int64) { a.addProduct(s, x, s, 1) }
+func (a *accumulator) add(s *integers, x int64) {
+	if isInline(x) {
+		a.add128(int128{uint64(x), uint64(x >> 63)})
+		return
+	}
+	words := s.words(x)
+	if len(words) > 2 {
+		a.addWords(x < 0, words, bigOne.Bits())
+		return
+	}
+	sign := uint64(x >> 63)
+	var carry uint64
+	high := uint64(words[len(words)-1]) & -uint64(len(words)-1)
+	a.lo, carry = bits.Add64(a.lo, uint64(words[0])^sign, sign&1)
+	a.mid, carry = bits.Add64(a.mid, high^sign, carry)
+	a.hi += sign + carry
+}
 
 // About where math/big repays its calls, for sums and for products: see BenchmarkProductOfWords.
 const minLongWords, minLongFactor = 8, 64
@@ -100,6 +117,17 @@ func (a *accumulator) takeInline() (int64, bool) {
 
 // takeWords returns the sum and clears it. The words last until the next use of a.
 func (a *accumulator) takeWords() (negative bool, words []big.Word) {
+	if len(a.parts[0]) == 0 {
+		sign := uint64(int64(a.hi) >> 63)
+		lo, borrow := bits.Sub64(a.lo^sign, sign, 0)
+		mid, borrow := bits.Sub64(a.mid^sign, sign, borrow)
+		hi, _ := bits.Sub64(a.hi^sign, sign, borrow)
+		if a.lo, a.mid, a.hi = 0, 0, 0; a.short == nil {
+			a.short = new([3]big.Word)
+		}
+		a.short[0], a.short[1], a.short[2] = big.Word(lo), big.Word(mid), big.Word(hi)
+		return sign != 0, a.short[:bit(lo|mid|hi != 0)+bit(mid|hi != 0)+bit(hi != 0)]
+	}
 	a.extend(4)
 	plus, minus, value := a.parts[0], a.parts[1], a.result()
 	if len(plus) >= 2*minLongWords {
@@ -132,7 +160,7 @@ func (a *accumulator) takeWords() (negative bool, words []big.Word) {
 // take is takeWords for math/big.
 func (a *accumulator) take() *big.Int {
 	negative, words := a.takeWords()
-	return viewWords(a.value, negative, words)
+	return viewWords(new(big.Int), negative, words)
 }
 
 // flush clears the sum and, unless it is zero, appends it to out with monomial m.

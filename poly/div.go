@@ -171,11 +171,7 @@ func (w *workspace) divTerms(work *meter) (*packed, error) {
 			return out, nil
 		}
 		if first {
-			if c := a.coefs.entries[i]; isInline(c) {
-				sum.add128(int128{uint64(c), uint64(c >> 63)})
-			} else {
-				sum.add(&a.coefs, c)
-			}
+			sum.add(&a.coefs, a.coefs.entries[i])
 			i++
 		}
 		for products.has(m) {
@@ -220,8 +216,9 @@ func (w *workspace) divTerms(work *meter) (*packed, error) {
 
 // A divider divides long numbers in memory of its own.
 type divider struct {
-	dividend, quotient, remainder big.Int
-	divisor                       view
+	dividend, quotient, remainder, odd big.Int
+	divisor                            view
+	rest                               []big.Word
 }
 
 // pushQuotient appends to out a number, not 0, over entry c of s. It returns the
@@ -229,18 +226,56 @@ type divider struct {
 func (d *divider) pushQuotient(out *integers, negative bool, words []big.Word, s *integers, c int64) (size int, exact bool) {
 	var room [1]big.Word
 	var z []big.Word
-	if by := s.magnitude(c, &room); len(by) > 1 {
-		d.quotient.QuoRem(d.dividend.SetBits(words), d.divisor.of(s, c), &d.remainder)
-		z, exact = d.quotient.Bits(), d.remainder.Sign() == 0
-		out.pushWords(negative != (c < 0), z)
-	} else if len(words) == 1 && words[0] < inlineLimit {
-		q := words[0] / by[0]
-		out.pushInline(int64(q) * int64(1-2*bit(negative != (c < 0))))
-		return bits.Len(uint(q)), q*by[0] == words[0]
-	} else {
+	negative = negative != (c < 0)
+	switch by := s.magnitude(c, &room); {
+	case len(by) == 1 && (len(words) == 1 || len(words) == 2 && words[1] < by[0]):
+		q, rest := bits.Div(uint(words[len(words)-1])&-uint(len(words)-1), uint(words[0]), uint(by[0]))
+		out.pushWords(negative, []big.Word{big.Word(q)})
+		return bits.Len(q), rest == 0
+	case len(by) == 1:
 		z = out.open(len(words))
 		exact = divideWords(z, words, uint64(by[0]))
-		out.close(negative != (c < 0), z)
+		out.close(negative, z)
+	case min(len(by), len(words)-len(by)) < minLongFactor:
+		z, exact = d.divideExactly(words, d.divisor.of(s, c))
+		out.pushWords(negative, z)
+	default:
+		d.quotient.QuoRem(d.dividend.SetBits(words), d.divisor.of(s, c), &d.remainder)
+		z, exact = d.quotient.Bits(), d.remainder.Sign() == 0
+		out.pushWords(negative, z)
 	}
 	return d.dividend.SetBits(z).BitLen(), exact
+}
+
+// divideExactly is divideWords for a divisor of several words. It adds to −x the
+// multiple of the divisor that clears its lowest word, and so on up.
+func (d *divider) divideExactly(x []big.Word, divisor *big.Int) (z []big.Word, exact bool) {
+	y := divisor.Bits()
+	if twos := divisor.TrailingZeroBits(); twos > 0 {
+		if d.dividend.SetBits(x).TrailingZeroBits() < twos {
+			return nil, false
+		}
+		x, y = d.remainder.Rsh(&d.dividend, twos).Bits(), d.odd.Rsh(d.odd.Abs(divisor), twos).Bits()
+	}
+	n := len(x) - len(y) + 1
+	if n <= 0 {
+		return nil, false
+	}
+	d.rest = slices.Grow(d.rest[:0], len(x)+1+n)
+	rest, z := d.rest[:len(x)+1], d.rest[len(x)+1:len(x)+1+n]
+	var borrow, difference uint
+	for i, w := range x {
+		difference, borrow = bits.Sub(0, uint(w), borrow)
+		rest[i] = big.Word(difference)
+	}
+	rest[len(x)] = -big.Word(borrow)
+	inverse := -big.Word(inverseOfOdd(uint64(y[0])))
+	for i := range z {
+		z[i] = rest[i] * inverse
+		for k, carry := i+len(y)+1, addMulWords(rest[i:], y, z[i:i+1]); carry != 0 && k < len(rest); k++ {
+			rest[k]++
+			carry = big.Word(bit(rest[k] == 0))
+		}
+	}
+	return z, !slices.ContainsFunc(rest[n:], func(w big.Word) bool { return w != 0 })
 }

@@ -44,16 +44,22 @@ func addMulWords(z, x, y []big.Word) big.Word {
 	return big.Word(pending)
 }
 
+// inverseOfOdd returns 1/d modulo 2⁶⁴.
+func inverseOfOdd(d uint64) uint64 {
+	inverse := 3*d ^ 2 // right to 5 bits, and each step doubles that
+	for range 4 {
+		inverse *= 2 - d*inverse
+	}
+	return inverse
+}
+
 // divideWords sets z to x/d, and reports whether that is exact. It works from the
 // low end, where dividing by an odd number is multiplying by its inverse (Hensel).
 func divideWords(z, x []big.Word, d uint64) bool {
 	z = z[:len(x)]
 	twos := bits.TrailingZeros64(d) & 63
 	d >>= twos
-	inverse := 3*d ^ 2 // right to 5 bits, and each step doubles that
-	for range 4 {
-		inverse *= 2 - d*inverse
-	}
+	inverse := inverseOfOdd(d)
 	even := uint64(x[0])&(1<<twos-1) == 0
 	var carry uint64
 	for i, w := range x {

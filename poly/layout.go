@@ -95,6 +95,14 @@ func fieldsAtMost(d, m, lowBits uint64) bool {
 	return d <= m && (m^d^(m-d))&lowBits == 0
 }
 
+// fieldsMax takes the larger of each field. With the top bits set aside, no
+// difference borrows from the next field.
+func fieldsMax(x, y, lowBits uint64, width uint8) uint64 {
+	high := lowBits << ((width - 1) & 63)
+	atLeast := (x&^y | ^(x^y)&((x|high)-y&^high)) & high
+	return y ^ (x^y)&(atLeast-atLeast>>((width-1)&63)|atLeast)
+}
+
 // divides reports whether the monomial d divides m.
 func divides(d, m []uint64, lowBits uint64) bool {
 	for w, x := range d {

@@ -187,16 +187,22 @@ func (w *workspace) mulSorted(work *meter, part, parts int) (*packed, error) {
 			continue
 		}
 		for len(batch) > 0 {
-			run := t.run(w.m, batch)
+			end := len(out.exps) + a.words
+			m := out.exps[len(out.exps):end] // plan has made room
+			run := t.run(m, batch)
 			if batch = batch[len(run):]; len(run) == 1 {
-				out.pushMonomial(w.m)
-				out.coefs.pushProduct(&a.coefs, a.coefs.entries[run[0].row], &b.coefs, b.coefs.entries[run[0].col], &w.sum)
+				x, y := a.coefs.entries[run[0].row], b.coefs.entries[run[0].col]
+				if out.exps = out.exps[:end]; limbs == 0 {
+					out.coefs.pushInline(x * y)
+				} else {
+					out.coefs.pushProduct(&a.coefs, x, &b.coefs, y, &w.sum)
+				}
 				continue
 			}
 			for _, at := range run {
 				w.sum.addProduct(&a.coefs, a.coefs.entries[at.row], &b.coefs, b.coefs.entries[at.col])
 			}
-			w.sum.flush(out, w.m)
+			w.sum.flush(out, m)
 		}
 	}
 	return out, nil

@@ -172,10 +172,8 @@ func (p *packed) addDegrees(sum []int, vars []string, k int) {
 		fields := at[w*int(p.perWord) : min(len(at), (w+1)*int(p.perWord))]
 		top := p.exps[w]
 		for i := w + p.words; i < len(p.exps); i += p.words {
-			if x := p.exps[i]; p.len() <= fewTerms || !fieldsAtMost(x, top, low) {
-				for n, field := len(fields), mask<<(64-width); n > 0; n, field = n-1, field>>width {
-					top = top&^field | max(top&field, x&field)
-				}
+			if x := p.exps[i]; p.len() <= 4*fewTerms || !fieldsAtMost(x, top, low) {
+				top = fieldsMax(x, top, low, width)
 			}
 		}
 		for _, t := range fields {

@@ -11,6 +11,8 @@ import (
 	"math/big"
 	"slices"
 	"sort"
+
+	"github.com/polycheck/polycheck/internal/modp"
 )
 
 // Subst replaces the variables named in values, all at once, and leaves the
@@ -309,10 +311,17 @@ func (t *powerTable) power(e int) *big.Int {
 		t.powers = map[int]*big.Int{}
 	}
 	x := t.powers[e]
-	if x == nil {
-		x = new(big.Int).Exp(t.base, big.NewInt(int64(e)), nil)
-		t.powers[e] = x
+	switch {
+	case x != nil:
+		return x
+	case e == 0:
+		return bigOne
+	case e%2 == 1:
+		x = new(big.Int).Mul(t.power(e-1), t.base)
+	default:
+		x = modp.MulInt(new(big.Int), t.power(e/2), t.power(e/2))
 	}
+	t.powers[e] = x
 	return x
 }
 
