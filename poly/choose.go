@@ -196,7 +196,8 @@ func (w *workspace) chooseProduct() (best method, nanos float64) {
 	a, b := &w.a, &w.b
 	products := float64(a.len()) * float64(b.len())
 	x, y, count := a.coefs.bitLen(), b.coefs.bitLen(), min(a.len(), b.len())
-	nanos = products * termNanos(sortNanos, a.words, x, y)
+	meanX, meanY := a.coefs.meanBits(x), b.coefs.meanBits(y)
+	nanos = products * termNanos(sortNanos, a.words, meanX, meanY)
 	if a.words == 1 && a.len() <= maxMergedRows && x+y+bits.Len(uint(count)) <= inlineBits && products <= maxDraftWords {
 		best, nanos = byMerging, products*mergeNanos*float64(bits.Len(uint(a.len()-1)))
 	}
@@ -204,8 +205,8 @@ func (w *workspace) chooseProduct() (best method, nanos float64) {
 		return best, nanos
 	}
 	var rows, cols side
-	rows.start(a, x)
-	cols.start(b, y)
+	rows.start(a, meanX)
+	cols.start(b, meanY)
 	w.grid.cut = newCut(x, y, count)
 	if t := w.chooseGrid(&rows, &cols, termNanos(sortNanos, a.words, 0, 0)); t < nanos {
 		best, nanos = byGrid, t
@@ -254,15 +255,17 @@ func (w *workspace) chooseQuotient(extraBits int) (best method, nanos float64) {
 	}
 	x, y := a.coefs.bitLen(), b.coefs.bitLen()
 	guess := max(x-y, 0) + 2 + extraBits
+	meanY := b.coefs.meanBits(y)
+	mean := max(a.coefs.meanBits(x)-meanY, 0) + 2 + extraBits
 	var rows, cols side
-	cols.start(b, y)
+	cols.start(b, meanY)
 	rows = cols
 	terms := w.quotientTerms(&rows)
-	nanos = terms * (float64(b.len())*termNanos(matchNanos, a.words, guess, y) + matchNanos)
+	nanos = terms * (float64(b.len())*termNanos(matchNanos, a.words, mean, meanY) + matchNanos)
 	if best == byMerging {
 		nanos /= 2
 	}
-	rows.bits, rows.scale = float64(guess), terms/rows.terms
+	rows.bits, rows.scale = float64(mean), terms/rows.terms
 	w.grid.cut, w.grid.quotientBits = quotientCut(x, y, b.len(), guess)
 	if t := w.chooseGrid(&rows, &cols, termNanos(matchNanos, a.words, 0, 0)) + terms*quotientNanos*float64(1+2*bit(w.grid.cellWords > 2)) + float64(a.len()*w.grid.cellWords)*digitNanos/2; t < nanos {
 		best, nanos = byGrid, t

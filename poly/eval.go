@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// Past so many variables, most are absent from any one term, and subst.go's
-	// pass over the terms is quicker: see BenchmarkEval.
+	// Past so many variables, if most are absent from a term, subst.go's pass over
+	// the terms is quicker: see BenchmarkEval.
 	maxNestedVars = 16
 	// A range of exponents is split if it is wider than maxHornerSpan, or if it is
 	// wider than minHornerSpan and its powers pass spanBits.
@@ -35,7 +35,7 @@ func (p Poly) Eval(point map[string]*big.Rat) (*big.Rat, error) {
 		}
 		values = append(values, x)
 	}
-	if len(values) > maxNestedVars || a.isConstant() {
+	if a.isConstant() || len(values) > max(maxNestedVars, 3*a.countVars(a.len()/2)) {
 		constants := make(map[string]Poly, len(values))
 		for v, x := range values {
 			constants[a.vars[v]] = Rat(x)
@@ -48,15 +48,28 @@ func (p Poly) Eval(point map[string]*big.Rat) (*big.Rat, error) {
 	return w.evaluator.eval(a, values), nil
 }
 
+// countVars counts the variables of term i.
+func (p *packed) countVars(i int) (n int) {
+	for range p.powers(p.monomial(i)) {
+		n++
+	}
+	return n
+}
+
 type evaluator struct {
 	p       *packed
 	degrees []int // if any value is a fraction
-	bases   [maxNestedVars][2]base
-	spans   [maxNestedVars]int
+	levels  []level
 	powers  integers
 	stack   integers // only its limbs are kept
 	sum     accumulator
-	sums    [maxNestedVars]accumulator // of a run in each variable
+}
+
+// A level is what belongs to one variable.
+type level struct {
+	num, den base
+	span     int // the widest range of exponents that is not split
+	sum      accumulator
 }
 
 // A base is a numerator or a denominator. Its powers are entries of the evaluator's.
@@ -69,11 +82,12 @@ func (e *evaluator) eval(p *packed, values []*big.Rat) *big.Rat {
 	e.p, e.degrees = p, nil
 	e.powers.clear()
 	e.stack.clear()
+	e.levels = append(e.levels, make([]level, max(0, len(values)-len(e.levels)))...)
 	for v, x := range values {
-		a, b := &e.bases[v][0], &e.bases[v][1]
+		a, b := &e.levels[v].num, &e.levels[v].den
 		e.powers.push(x.Num())
 		a.low, a.high, b.low, b.high = append(a.low[:0], 1, e.powers.pop()), nil, append(b.low[:0], 1, 1), nil
-		e.spans[v] = min(max(minHornerSpan, spanBits/(x.Num().BitLen()+1)), maxHornerSpan)
+		e.levels[v].span = min(max(minHornerSpan, spanBits/(x.Num().BitLen()+1)), maxHornerSpan)
 		if !x.IsInt() {
 			if e.powers.push(x.Denom()); e.degrees == nil {
 				e.degrees = p.degrees(p.vars)
@@ -87,7 +101,7 @@ func (e *evaluator) eval(p *packed, values []*big.Rat) *big.Rat {
 	}
 	den := int64(1)
 	for v, d := range e.degrees {
-		den = e.times(den, e.power(&e.bases[v][1], d))
+		den = e.times(den, e.power(&e.levels[v].den, d))
 	}
 	var x, y view
 	return new(big.Rat).SetFrac(x.of(&e.stack, num), new(big.Int).Mul(y.of(&e.stack, den), p.denominator()))
@@ -186,10 +200,10 @@ func (e *evaluator) value(v, from, to int) int64 {
 		x, _, _ = e.runs(v, f, from, to)
 	}
 	if lo > 0 {
-		x = e.times(x, e.power(&e.bases[v][0], lo))
+		x = e.times(x, e.power(&e.levels[v].num, lo))
 	}
 	if e.degrees != nil && hi < e.degrees[v] {
-		x = e.times(x, e.power(&e.bases[v][1], e.degrees[v]-hi))
+		x = e.times(x, e.power(&e.levels[v].den, e.degrees[v]-hi))
 	}
 	return x
 }
@@ -198,9 +212,9 @@ func (e *evaluator) value(v, from, to int) int64 {
 func (e *evaluator) runs(v int, f field, from, to int) (x int64, hi, lo int) {
 	exps, words, mark := e.p.exps, e.p.words, len(e.stack.limbs)
 	at := func(i int) int { return f.get(exps[i*words:]) }
-	a, b, sum := &e.bases[v][0], &e.bases[v][1], &e.sums[v]
+	a, b, sum := &e.levels[v].num, &e.levels[v].den, &e.levels[v].sum
 	hi, lo = at(from), at(to-1)
-	if hi-lo > e.spans[v] {
+	if hi-lo > e.levels[v].span {
 		// Splitting at a power of two needs the fewest powers.
 		span := 1 << (bits.Len(uint(hi-lo)) - 1)
 		middle := to - span // if there is one term for each exponent

@@ -261,6 +261,11 @@ func (s *integers) bitLen() int {
 	return 64*(longest-1) + bits.Len(uint(top))
 }
 
+// meanBits is about the mean length of the numbers, given that of the longest.
+func (s *integers) meanBits(longest int) int {
+	return min(longest, max(inlineBits, 64*len(s.limbs)/len(s.entries)))
+}
+
 // times returns the list multiplied by k.
 func (s *integers) times(k *big.Int) integers {
 	if isOne(k) {

@@ -166,9 +166,10 @@ func (w *workspace) mulSorted(work *meter, part, parts int) (*packed, error) {
 	a, b, t := &w.a, &w.b, &w.table
 	t.headings = headings{a.words, a.exps, b.exps}
 	total, done := a.len()*b.len()/parts, 0
-	size, limbs, terms := a.coefs.bitLen()+b.coefs.bitLen(), 0, total
+	bitsA, bitsB := a.coefs.bitLen(), b.coefs.bitLen()
+	size, limbs, terms := bitsA+bitsB, 0, total
 	if size > inlineBits {
-		limbs = 1 + (size+63)/64
+		limbs = 1 + (a.coefs.meanBits(bitsA)+b.coefs.meanBits(bitsB)+63)/64
 	}
 	if total > batchPairs {
 		terms = int(min(float64(total+total/16*(parts-1)), cells(w.degrees), float64(maxPlannedWords/(a.words+1+limbs))))
