@@ -95,7 +95,6 @@ func (r *Ring) minus(a, b []float64) []float64 {
 const (
 	minFastProduct   = 24
 	minFastRemainder = 64
-	maxExactDegree   = 12 // and up to which no vector is
 )
 
 // Product returns a·b.
@@ -232,9 +231,6 @@ func (m *modulus) fold(f []float64) []float64 {
 // times returns the remainder of a·b, for remainders a and b.
 func (m *modulus) times(a, b []float64) []float64 {
 	n := len(m.f) - 1
-	if n <= maxExactDegree && m.Field != m.Fourier.Field {
-		return m.timesExactly(a, b)
-	}
 	if m.x == nil || len(a)+len(b) < n+minFastProduct/2 {
 		_, z := m.Reduce(m.Product(a, b), m.f)
 		return z
@@ -254,30 +250,6 @@ func (m *modulus) times(a, b []float64) []float64 {
 	z := slices.Clone(m.fold(product)[:n])
 	m.SubScaled(z, m.coefficients(&m.short, y)[:n], Unit)
 	return m.Trim(z)
-}
-
-// timesExactly is times for a low degree, where vectors are too short to pay. The
-// prime is small, so the sums are exact and need reducing only once.
-func (m *modulus) timesExactly(a, b []float64) []float64 {
-	var z [2 * maxExactDegree]float64
-	for i, c := range a {
-		row := z[i:][:len(b)]
-		for j, d := range b {
-			row[j] += c * d
-		}
-	}
-	f := m.f[:len(m.f)-1]
-	for i := len(a) + len(b) - 2; i >= len(f); i-- {
-		c, row := m.Balance(z[i]), z[i-len(f):][:len(f)]
-		for j, d := range f {
-			row[j] -= c * d
-		}
-	}
-	out := make([]float64, len(f))
-	for i := range out {
-		out[i] = m.Balance(z[i])
-	}
-	return m.Trim(out)
 }
 
 // power returns the remainder of aᵉ, for e ≥ 1.
