@@ -21,3 +21,6 @@ func convolveAVX2(z []int64, a []int64, b []int64)
 
 //go:noescape
 func moveBitsAVX2(z []uint64, x []uint64, moves *int, n int)
+
+//go:noescape
+func mergeAMD64(exps *uint64, sums *int64, a *[]uint64, b *[]uint64, i int, j int, k int) (newI int, newJ int, newK int)

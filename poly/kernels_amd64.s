@@ -460,3 +460,70 @@ loop:
 	JGT          block
 	VZEROUPPER
 	RET
+
+// func mergeAMD64(exps *uint64, sums *int64, a *[]uint64, b *[]uint64, i int, j int, k int) (newI int, newJ int, newK int)
+// Requires: CMOV
+TEXT ·mergeAMD64(SB), NOSPLIT, $0-80
+	MOVQ a+16(FP), AX
+	MOVQ b+24(FP), CX
+	MOVQ i+32(FP), DX
+	MOVQ j+40(FP), BX
+	MOVQ k+48(FP), SI
+	MOVQ exps+0(FP), R9
+	MOVQ sums+8(FP), R10
+	MOVQ (AX), DI
+	MOVQ (DI)(DX*8), DI
+	ADDQ 48(AX), DI
+	MOVQ (CX), R8
+	MOVQ (R8)(BX*8), R8
+	ADDQ 48(CX), R8
+
+loop:
+	LEAQ    1(DX), R13
+	CMPQ    R13, 8(AX)
+	JGE     done
+	MOVQ    24(AX), R11
+	MOVQ    (R11)(DX*8), R11
+	IMULQ   56(AX), R11
+	LEAQ    1(BX), R13
+	CMPQ    R13, 8(CX)
+	JGE     done
+	MOVQ    24(CX), R12
+	MOVQ    (R12)(BX*8), R12
+	IMULQ   56(CX), R12
+	XORQ    R13, R13
+	CMPQ    DI, R8
+	CMOVQCS R13, R11
+	CMOVQHI R13, R12
+	MOVQ    DI, R13
+	CMOVQCS R8, R13
+	ADDQ    R12, R11
+	JEQ     done
+	MOVQ    R13, (R9)(SI*8)
+	MOVQ    R11, (R10)(SI*8)
+	MOVQ    R11, R12
+	NEGQ    R12
+	ADDQ    R11, R11
+	JOS     done
+	ADDQ    R12, R12
+	JOS     done
+	INCQ    SI
+	MOVQ    (AX), R11
+	MOVQ    8(R11)(DX*8), R11
+	ADDQ    48(AX), R11
+	MOVQ    (CX), R12
+	MOVQ    8(R12)(BX*8), R12
+	ADDQ    48(CX), R12
+	CMPQ    DI, R13
+	CMOVQCC R11, DI
+	SBBQ    $-1, DX
+	CMPQ    R8, R13
+	CMOVQCC R12, R8
+	SBBQ    $-1, BX
+	JMP     loop
+
+done:
+	MOVQ DX, newI+56(FP)
+	MOVQ BX, newJ+64(FP)
+	MOVQ SI, newK+72(FP)
+	RET

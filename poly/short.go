@@ -11,7 +11,8 @@ import (
 // overtakes mulMerged: see BenchmarkMulMethods.
 const maxMergedRows = 16
 
-// A shortTerms is a term times a list of terms, all of one word.
+// A shortTerms is a term times a list of terms, all of one word. The generated
+// loop knows its shape.
 type shortTerms struct {
 	exps     []uint64
 	coefs    []int64
@@ -68,6 +69,10 @@ func addShort(exps []uint64, sums []int64, a, b *shortTerms) int {
 func mergeShort(exps []uint64, sums []int64, a, b *shortTerms, i, j, k int) (_, _, _ int) {
 	xs, ys := a.exps, b.exps
 	cs, ds, sums := a.coefs[:len(xs)], b.coefs[:len(ys)], sums[:len(exps)]
+	if generated && i+2 < len(xs) && j+2 < len(ys) { // it leaves the last term of either
+		_ = exps[k+len(xs)-i+len(ys)-j-1]
+		i, j, k = mergeAMD64(&exps[0], &sums[0], &a.exps, &b.exps, i, j, k)
+	}
 	for uint(i) < uint(len(xs)) && uint(j) < uint(len(ys)) {
 		x, y := xs[i]+a.monomial, ys[j]+b.monomial
 		takeA, takeB := bit(x >= y), bit(y >= x)

@@ -18,6 +18,7 @@ func init() {
 		lastBlock()
 		convolve()
 		moveBits()
+		merge()
 	}
 }
 
@@ -196,4 +197,65 @@ func moveBits() {
 	SUBQ(U8(16), left)
 	JGT(LabelRef("block"))
 	finish()
+}
+
+// An operand is a shortTerms: two slices, a monomial and a factor. The next
+// monomial of each is fetched before it is known which will be needed.
+func merge() {
+	TEXT("mergeAMD64", NOSPLIT, "func(exps *uint64, sums *int64, a, b *[]uint64, i, j, k int) (newI, newJ, newK int)")
+	Pragma("noescape")
+	const length, coefs, monomial, factor = 8, 24, 48, 56
+	terms, at, k := [2]reg.Register{param("a"), param("b")}, [2]reg.Register{param("i"), param("j")}, param("k")
+	x, exps, sums := [2]reg.Register{GP64(), GP64()}, param("exps"), param("sums")
+	field := func(side, offset int) Mem { return Mem{Base: terms[side], Disp: offset} }
+	fetch := func(to reg.Register, side, list, ahead int) {
+		MOVQ(field(side, list), to)
+		MOVQ(Mem{Base: to, Index: at[side], Scale: 8, Disp: 8 * ahead}, to)
+	}
+	u, v, w := GP64(), GP64(), GP64()
+	for side := range x {
+		fetch(x[side], side, 0, 0)
+		ADDQ(field(side, monomial), x[side])
+	}
+	Label("loop")
+	for side, product := range []reg.Register{u, v} {
+		LEAQ(Mem{Base: at[side], Disp: 1}, w)
+		CMPQ(w, field(side, length))
+		JGE(LabelRef("done"))
+		fetch(product, side, coefs, 0)
+		IMULQ(field(side, factor), product)
+	}
+	XORQ(w, w)
+	CMPQ(x[0], x[1])
+	CMOVQCS(w, u)
+	CMOVQHI(w, v)
+	MOVQ(x[0], w)
+	CMOVQCS(x[1], w)
+	ADDQ(v, u)
+	JEQ(LabelRef("done"))
+	MOVQ(w, Mem{Base: exps, Index: k, Scale: 8})
+	MOVQ(u, Mem{Base: sums, Index: k, Scale: 8})
+	// Doubling a number, or its negative, overflows just if it is not inline.
+	MOVQ(u, v)
+	NEGQ(v)
+	ADDQ(u, u)
+	JOS(LabelRef("done"))
+	ADDQ(v, v)
+	JOS(LabelRef("done"))
+	INCQ(k)
+	for side, next := range []reg.Register{u, v} {
+		fetch(next, side, 0, 1)
+		ADDQ(field(side, monomial), next)
+	}
+	for side, next := range []reg.Register{u, v} {
+		CMPQ(x[side], w)
+		CMOVQCC(next, x[side])
+		SBBQ(I8(-1), at[side])
+	}
+	JMP(LabelRef("loop"))
+	Label("done")
+	for i, r := range []reg.Register{at[0], at[1], k} {
+		Store(r, ReturnIndex(i))
+	}
+	RET()
 }
