@@ -37,7 +37,7 @@
 //	transform.go    dense ones, by the transform of internal/modp
 //	accumulator.go  sums of products of coefficients, with int128.go
 //	kernels*        the inner loops; go generate writes their assembly
-//	workspace.go    reused memory, and work on several cores; pages_*.go, huge pages
+//	workspace.go    reused memory, and work on several cores
 //	meter.go        cancellation, and the count of steps
 //
 // Divisors and factors, with the packages in internal:

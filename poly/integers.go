@@ -168,7 +168,7 @@ func reserve[T word](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s
 	}
-	return append(withHugePages(make([]T, 0, 2*len(s)+n)), s...)
+	return append(make([]T, 0, 2*len(s)+n), s...)
 }
 
 // pushInline appends an entry.

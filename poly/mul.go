@@ -243,5 +243,5 @@ func planned[T word](s []T, n int, growth float64) []T {
 	if growth > 4 {
 		growth = min(max(growth/3, 2), 8)
 	}
-	return append(withHugePages(make([]T, 0, int(float64(len(s))*max(growth, 1.25))+n)), s...)
+	return append(make([]T, 0, int(float64(len(s))*max(growth, 1.25))+n), s...)
 }

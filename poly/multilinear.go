@@ -37,8 +37,8 @@ func FromMultilinear(ctx context.Context, vars []string, sizes []int, fill func(
 		starts[k+1] = starts[k] + size
 	}
 	n, l := starts[len(sizes)], newLayout(vars, 1)
-	p := &packed{layout: l, exps: withHugePages(make([]uint64, n*l.words))}
-	p.coefs.entries = withHugePages(make([]int64, n))
+	p := &packed{layout: l, exps: make([]uint64, n*l.words)}
+	p.coefs.entries = make([]int64, n)
 
 	var lock sync.Mutex
 	seen := make([]uint64, l.words)

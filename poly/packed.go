@@ -43,7 +43,7 @@ func newPacked(l layout, n int) *packed {
 		s := new(small[[maxSmallWords]uint64, [maxSmallWords]int64])
 		return s.start(l, s.exps[:0], s.entries[:0])
 	}
-	return &packed{layout: l, exps: withHugePages(make([]uint64, 0, n*l.words)), coefs: integers{entries: withHugePages(make([]int64, 0, n))}}
+	return &packed{layout: l, exps: make([]uint64, 0, n*l.words), coefs: integers{entries: make([]int64, 0, n)}}
 }
 
 const maxSmallWords = 24

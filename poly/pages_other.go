@@ -1,5 +1,0 @@
-//go:build !linux
-
-package poly
-
-func withHugePages[T word](s []T) []T { return s }
