@@ -319,3 +319,26 @@ func TestEveryLongMethodStopsMidway(t *testing.T) {
 		requireSame(t, p, quotient)
 	}
 }
+
+// The ends divide as integers, and the middle does not.
+func TestQuotientByALongContent(t *testing.T) {
+	q := parse(t, "2^70*(x + 1)")
+	got, err := parse(t, "(2^70*x^2 + x + 2^70)*(x + 1)").Div(q)
+	require.NoError(t, err)
+	requireSame(t, parse(t, "x^2 + x/2^70 + 1"), got)
+	_, err = parse(t, "2^70*(x^2 + 1)").Div(q)
+	require.ErrorIs(t, err, ErrNotDivisible)
+}
+
+func TestOneLongCoefficientDoesNotChooseTheTransform(t *testing.T) {
+	p, q, w := parse(t, "(x^30-1)/(x-1)*(y^30-1)/(y-1) + 2^5000"), parse(t, "(x^30-1)/(x+1)*(y^30-1)/(y-1) + 3^3000"), new(workspace)
+	require.True(t, w.loadDivision(p.Mul(q).packed(), q.packed()))
+	chosen, _ := w.chooseQuotient(0)
+	require.NotEqual(t, byTransform, chosen)
+}
+
+func TestCountOuter(t *testing.T) {
+	p, q, w := parse(t, "(1+x+y^3+z)^4"), parse(t, "(1+x^5+y+z)^3"), new(workspace)
+	w.loadFactors(p.packed(), q.packed())
+	require.InDelta(t, p.Mul(q).Subst(map[string]Poly{"z": Int(1)}).Len(), w.countOuter(w.a.field(2)), 0)
+}
