@@ -131,6 +131,10 @@ func (a *approximation) find(ctx context.Context) error {
 	if f == nil {
 		f = o.Fill(pattern)
 	}
+	if err := a.eliminate(ctx, f); err != nil || a.proved != nil {
+		return err
+	}
+	a.calc.Bits += a.calc.Bits / 2 // a hub's many edges can use up the spare bits
 	return a.eliminate(ctx, f)
 }
 

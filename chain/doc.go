@@ -11,7 +11,7 @@
 //
 // [Chain.Classes] finds the closed classes and their periods. [Chain.Stationary]
 // gives the one stationary law, and [Chain.Law] that of any class. For a large chain,
-// [Chain.RoundedLaw] proves its leading digits far sooner.
+// [Chain.RoundedLaw] and [Chain.RoundedHittingTimes] prove leading digits far sooner.
 // [Chain.Absorption], [Chain.HittingTimes] and [Chain.PassageTimes] say where the
 // chain ends and how long it takes. A [Symbolic] answers the same questions with
 // quotients of polynomials. Every answer is put back into its equations before it
@@ -30,6 +30,7 @@
 //	rounded.go, approximate.go     proved decimals, from weights that nearly balance
 //	refine.go                      such weights from an elimination in floats
 //	hitting.go                     absorption and passage times
+//	reversed.go                    proved decimals of those times, from a reversed chain
 //	symbolic.go, positive.go       a chain with variables, and whether any values suit it
 //	entries.go                     its entries that are quotients
 //	symbolic_law.go, kernel.go     its equations, and their solution

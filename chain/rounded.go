@@ -33,6 +33,11 @@ import (
 // some value is too near a tie. After the last, the exact law must settle it.
 var tieBits = [...]int{8, 100}
 
+// decimalBits is the accuracy with which to round n values.
+func decimalBits(digits, n, attempt int) int {
+	return int(float64(digits)*math.Log2(10)) + bits.Len(uint(n)) + tieBits[attempt]
+}
+
 // RoundedLaw is like [Chain.Law], but sets Decimals, to so many significant digits.
 // They are proved to be the exact values correctly rounded, most often without the far
 // greater work of finding Pi, which is then left empty.
@@ -66,7 +71,7 @@ func (c *Chain) RoundedLaw(ctx context.Context, class Class, digits, shortBits i
 func (c *Chain) estimate(ctx context.Context, digits, shortBits int) (law Law, err error) {
 	n := len(c.counts)
 	accuracy := func(attempt int) int {
-		return max(int(float64(digits)*math.Log2(10))+bits.Len(uint(n))+tieBits[attempt], 2*shortBits+3)
+		return max(decimalBits(digits, n, attempt), 2*shortBits+3)
 	}
 	a := newApproximation(c, accuracy(0))
 	if a.exactBits() <= 4*a.wanted {

@@ -3,6 +3,7 @@ package chain
 import (
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -129,6 +130,62 @@ func TestRefiningMatchesAProductForm(t *testing.T) {
 			require.Equal(t, exact.Decimal(want[i].Quo(want[i], total), 30), got[i])
 		}
 	}
+}
+
+func TestRoundedTimesAgreeWithExact(t *testing.T) {
+	estimated := 0
+	arbitrary.Check(t, 80, func(t *rapid.T) {
+		shape := arbitrary.Pick(t, arbitrary.Shape{Kind: arbitrary.Strong, Extra: 3}, arbitrary.Shape{Kind: arbitrary.Strong},
+			arbitrary.Shape{Kind: arbitrary.Symmetric}, arbitrary.Shape{Extra: 3})
+		shape.Least, shape.Most = 3, 70
+		c := drawChain(t, shape, arbitrary.Pick(t, false, true), arbitrary.Pick(t, []int{2}, []int{10, 20}, arbitrary.Lengths(100))...)
+		digits, shortBits, targets := arbitrary.Int(t, 1, 25), arbitrary.Pick(t, 0, 80), []int{0, arbitrary.Int(t, 0, 2)}
+		want, err := c.HittingTimes(t.Context(), targets...)
+		require.NoError(t, err)
+		states := sureToHit(c.support(), targets)
+		if len(states) == 0 {
+			return
+		}
+		got, err := c.roundedTimes(t.Context(), states, digits, shortBits)
+		if require.NoError(t, err); got == nil {
+			return
+		}
+		estimated++
+		long := want.Den.BitLen() > shortBits
+		for _, i := range states {
+			text := exact.Quotient(want.Num[i], want.Den, digits)
+			if want.Num[i].Cmp(want.Den) == 0 {
+				text = "1"
+			}
+			require.Equal(t, text, got[i])
+			long = long || want.Num[i].BitLen() > 2*shortBits
+		}
+		require.True(t, long)
+	})
+	assert.Greater(t, estimated, 20)
+}
+
+// A fair walk on a cycle of n states takes k(n − k) steps from a distance of k.
+func TestRoundedTimesOnALongCycle(t *testing.T) {
+	const n = 3001
+	rows := make([]Counts, n+2)
+	for i := range n {
+		rows[i].Add((i+1)%n, 1)
+		rows[i].Add((i+n-1)%n, 1)
+	}
+	rows[n].Add(0, 1)
+	rows[n+1].Add(n+1, 1)
+	c := Must(FromCounts(nil, rows, false))
+	_, decimals, err := c.RoundedHittingTimes(t.Context(), 9, 0, 0)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"0", "3000.00000", "2251500.00", "1", ""}, []string{decimals[0], decimals[1], decimals[1500], decimals[n], decimals[n+1]})
+	times, decimals, err := c.RoundedHittingTimes(t.Context(), 9, 80, 0)
+	require.NoError(t, err)
+	assert.Nil(t, decimals)
+	assert.Equal(t, "2251500", times.Strings()[1500])
+
+	states := sureToHit(c.support(), []int{0})
+	assert.Nil(t, c.reversed(c.laplacian(states), states, slices.Repeat([]*big.Int{big.NewInt(1)}, n)), "equal weights leave no slack")
 }
 
 // Random permutations make a chain that is far too full to eliminate, and whose law is

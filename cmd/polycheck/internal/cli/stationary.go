@@ -124,7 +124,8 @@ type stationaryClass struct {
 func (o stationaryOptions) answer(ctx context.Context, r chainfile.Reading, progress job.Progress) (*stationaryAnswer, error) {
 	if r.Numeric != nil {
 		c := r.Numeric.With(chain.Options{Progress: progress, Force: o.force})
-		return stationarySolve(ctx, o, c, o.numbers, func(class chain.Class) (stationaryClass, error) { return o.law(ctx, c, class) })
+		return stationarySolve(ctx, o, c, o.numbers, func(class chain.Class) (stationaryClass, error) { return o.law(ctx, c, class) },
+			func(targets []int) (stationaryTable, error) { return o.times(ctx, c, targets) })
 	}
 	if o.digits > 0 {
 		return nil, fmt.Errorf("--digits needs numbers: use --set to give a value to %s", words.List(r.Symbolic.Vars()))
@@ -132,6 +133,9 @@ func (o stationaryOptions) answer(ctx context.Context, r chainfile.Reading, prog
 	a, err := stationarySolve(ctx, o, r.Symbolic, stationaryFormulas, func(class chain.Class) (stationaryClass, error) {
 		law, err := r.Symbolic.Law(ctx, class)
 		return stationaryClass{class, law.Reversible, stationaryFormulas(law.Pi)}, err
+	}, func(targets []int) (stationaryTable, error) {
+		column, err := r.Symbolic.HittingTimes(ctx, targets...)
+		return stationaryFormulas(column), err
 	})
 	if err == nil && o.factor {
 		progress.Report(0, 0, "factoring")
@@ -155,12 +159,11 @@ type stationaryChain[Column any] interface {
 	Classes() (closed []chain.Class, transient []int)
 	Absorption(context.Context) ([]Column, error)
 	PassageTimes(context.Context) ([]Column, error)
-	HittingTimes(ctx context.Context, targets ...int) (Column, error)
 }
 
 func stationarySolve[Column any](
 	ctx context.Context, o stationaryOptions, c stationaryChain[Column],
-	table func(...Column) stationaryTable, law func(chain.Class) (stationaryClass, error),
+	table func(...Column) stationaryTable, law func(chain.Class) (stationaryClass, error), times func(targets []int) (stationaryTable, error),
 ) (*stationaryAnswer, error) {
 	closed, transient := c.Classes()
 	a := &stationaryAnswer{states: c.States(), transient: transient}
@@ -192,11 +195,10 @@ func stationarySolve[Column any](
 		a.absorption = table(columns...)
 	}
 	if len(a.targets) > 0 {
-		column, err := c.HittingTimes(ctx, a.targets...)
-		if err != nil {
+		var err error
+		if a.hittingTimes, err = times(a.targets); err != nil {
 			return nil, err
 		}
-		a.hittingTimes = table(column)
 	}
 	for _, class := range closed {
 		answer, err := law(class)

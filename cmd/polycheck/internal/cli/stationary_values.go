@@ -37,13 +37,10 @@ const (
 // law finds no more of a class's law than is to be printed.
 func (o stationaryOptions) law(ctx context.Context, c *chain.Chain, class chain.Class) (_ stationaryClass, err error) {
 	var law chain.Law
-	switch {
-	case o.exact:
+	if digits, shortBits := o.rounding(); o.exact {
 		law, err = c.Law(ctx, class)
-	case o.digits > 0:
-		law, err = c.RoundedLaw(ctx, class, o.digits, 0)
-	default:
-		law, err = c.RoundedLaw(ctx, class, exact.Digits, stationaryShortBits)
+	} else {
+		law, err = c.RoundedLaw(ctx, class, digits, shortBits)
 	}
 	if err != nil {
 		return stationaryClass{}, err
@@ -51,11 +48,38 @@ func (o stationaryOptions) law(ctx context.Context, c *chain.Chain, class chain.
 	if law.Decimals == nil {
 		return stationaryClass{class, law.Reversible, o.numbers(law.Pi)}, nil
 	}
-	column := make([]stationaryValue, len(law.Decimals))
-	for i, text := range law.Decimals {
-		column[i].number = text
+	return stationaryClass{class, law.Reversible, o.decimals(law.Decimals)}, nil
+}
+
+// times does the same for the times to reach the targets.
+func (o stationaryOptions) times(ctx context.Context, c *chain.Chain, targets []int) (_ stationaryTable, err error) {
+	var times chain.Fractions
+	var decimals []string
+	if digits, shortBits := o.rounding(); o.exact {
+		times, err = c.HittingTimes(ctx, targets...)
+	} else {
+		times, decimals, err = c.RoundedHittingTimes(ctx, digits, shortBits, targets...)
 	}
-	return stationaryClass{class, law.Reversible, stationaryTable{[][]stationaryValue{column}, cmp.Or(o.digits, exact.Digits)}}, nil
+	if err != nil || decimals != nil {
+		return o.decimals(decimals), err
+	}
+	return o.numbers(times), nil
+}
+
+func (o stationaryOptions) rounding() (digits, shortBits int) {
+	if o.digits > 0 {
+		return o.digits, 0
+	}
+	return exact.Digits, stationaryShortBits
+}
+
+func (o stationaryOptions) decimals(texts []string) stationaryTable {
+	column := make([]stationaryValue, len(texts))
+	for i, text := range texts {
+		column[i].number = cmp.Or(text, stationaryInfinite)
+	}
+	digits, _ := o.rounding()
+	return stationaryTable{[][]stationaryValue{column}, digits}
 }
 
 func (o stationaryOptions) numbers(columns ...chain.Fractions) stationaryTable {
