@@ -44,6 +44,7 @@ var edgeLists = []example{
 	{"groups added up", "sex,from,to,n\nf,a,b,1\nm,a,b,2", columns("", "from,to,n"), "a,b | a>b:1 a>b:2"},
 	{"actions", "from,to,rate,action\na,b,1,x\na,b,2,y", none, "a,b | a>b:1 a>b:2"},
 	{"semicolons in notes", "from,to,n,note\na,b,1,x; y\nb,a,0.5,u; v", none, pair},
+	{"a short list that adds up by chance", "a b 1\na c 1\nb a 1\nb c 1\nc a 1\nc b 1\nc c 2\n", asCounts, "a,b,c | 0 1/2 1/2 | 1/2 0 1/2 | 1/4 1/4 1/2"},
 	{"margins on one side", "from,to,n\na,a,1\na,b,3\na,Total,4\nb,a,2\nb,Total,2", asCounts, "a,b" + pairChain},
 	{"a grand total", "from,to,n\na,a,1\na,b,3\nb,a,2\nAll,All,6", asCounts, "a,b" + pairChain},
 	{"an edge commented out", "a b 1\n#a a 5\nb a 0.5", edgeFile, pair},

@@ -126,7 +126,8 @@ func (f *File) margins(state int32, tolerance float64) (row, column int, size fl
 	if first := (state + 1) % int32(n); row != agrees && (isAbout(outOf[first]+inColumn[first], 1) || isAbout(outOf[first]+inColumn[first], 100)) {
 		return differs, differs, 0
 	}
-	if !isAbout(corner, size) && (corner != 0 || !loops || size <= 4) { // a triangle of equal weights adds up too
+	// A triangle of equal weights adds up too, and so does many a short list.
+	if few := size <= 4; few && !f.dense || !isAbout(corner, size) && (corner != 0 || !loops || few) {
 		size = 0
 	}
 	return row, column, size
