@@ -29,7 +29,14 @@ type envelope struct {
 
 // newEnvelope returns nil if it would take too much work.
 func newEnvelope(rows [][]step, root int) *envelope {
-	n := len(rows)
+	n, entries := len(rows), 0.0
+	for _, row := range rows {
+		entries += float64(len(row))
+	}
+	// Each range holds two entries a state, and their squares add up to least if they are equal.
+	if entries*entries/float64(4*n) > maxRemovalWork {
+		return nil
+	}
 	near := make([][]int, n)
 	for i, row := range rows {
 		for _, s := range row {

@@ -42,6 +42,22 @@ func floatRows(c *chain.Chain) [][]step {
 	return rows
 }
 
+// movesOver is the graph of the steps whose chance is at least theta.
+func movesOver(rows [][]step, theta float64) digraph.Graph {
+	g := make(digraph.Graph, len(rows))
+	var targets []int
+	for i, row := range rows {
+		targets = targets[:0]
+		for _, s := range row {
+			if s.p >= theta {
+				targets = append(targets, s.to)
+			}
+		}
+		g[i] = slices.Clone(targets)
+	}
+	return g
+}
+
 // timescales describes a chain as seen from one root.
 type timescales struct {
 	pi        []float64
@@ -142,13 +158,8 @@ func roughScales(ctx context.Context, rows [][]step, root int) (timescales, erro
 // climbingTimes are lower bounds on the mean passage time from the root to the
 // state furthest from it, and on the longest to the root.
 func climbingTimes(rows [][]step, root int) (out, back float64) {
-	next, into := make(digraph.Graph, len(rows)), make(digraph.Graph, len(rows))
-	for i, row := range rows {
-		for _, s := range row {
-			next[i], into[s.to] = append(next[i], s.to), append(into[s.to], i)
-		}
-	}
-	level := next.Distances(root)
+	next := movesOver(rows, 0)
+	level, into := next.Distances(root), next.Reversed()
 	if !slices.Contains(level, -1) {
 		level = into.Distances(slices.Index(level, slices.Max(level)))
 		out = descent(rows, level, level[root])
@@ -196,15 +207,7 @@ func crossingTime(rows [][]step, root int) float64 {
 	degree := len(slices.MaxFunc(rows, func(a, b []step) int { return cmp.Compare(len(a), len(b)) }))
 	time := 1.0
 	for _, theta := range []float64{1e-4, 1e-6, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12, 1e-14, 1e-16, 1e-20, 1e-50} {
-		into := make(digraph.Graph, len(rows))
-		for i, row := range rows {
-			for _, s := range row {
-				if s.p >= theta {
-					into[s.to] = append(into[s.to], i)
-				}
-			}
-		}
-		if len(into.Unreached(root)) == 0 {
+		if len(movesOver(rows, theta).Reversed().Unreached(root)) == 0 {
 			break
 		}
 		time = max(time, 1/(theta*float64(degree)))

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"runtime"
+	"runtime/metrics"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -106,8 +108,7 @@ func (in *chainInput) file(cmd *cobra.Command, path string) (*chainfile.File, er
 
 // reading reads a chain, numeric or symbolic.
 func (in *chainInput) reading(cmd *cobra.Command, path string) (*chainfile.Reading, error) {
-	_, reading, err := in.interpret(cmd, path, (*chainfile.File).Chain)
-	return reading, err
+	return in.interpret(cmd, path, (*chainfile.File).Chain)
 }
 
 // chain reads a numeric chain.
@@ -118,21 +119,26 @@ func (in *chainInput) chain(cmd *cobra.Command, path string) (*chain.Chain, erro
 // An interpretation is File.Chain, or File.Walk for trees towards a given root.
 type interpretation func(*chainfile.File, context.Context) (*chainfile.Reading, error)
 
-func (in *chainInput) interpret(cmd *cobra.Command, path string, as interpretation) (*chainfile.File, *chainfile.Reading, error) {
+func (in *chainInput) interpret(cmd *cobra.Command, path string, as interpretation) (*chainfile.Reading, error) {
 	f, err := in.file(cmd, path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	reading, err := as(f, cmd.Context())
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	note(cmd, reading.Notes[len(f.Notes):]...)
-	return f, reading, nil
+	// A large file is collected at once, or garbage could grow to twice what it took to read.
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	if metrics.Read(heap); heap[0].Value.Uint64() > 256<<20 {
+		runtime.GC()
+	}
+	return reading, nil
 }
 
 func (in *chainInput) numeric(cmd *cobra.Command, path string, as interpretation) (*chain.Chain, error) {
-	_, reading, err := in.interpret(cmd, path, as)
+	reading, err := in.interpret(cmd, path, as)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"runtime"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -55,7 +54,6 @@ With -o, save the chain instead. The file reads back the same, with no flags.`,
 		if err != nil {
 			return err
 		}
-		runtime.GC() // or garbage may grow to twice what a large file took to read
 		if err := output.write(func(w io.Writer) error { return reading.Write(cmd.Context(), w, output.ending()) }); err != nil {
 			return err
 		}
