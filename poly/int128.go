@@ -35,3 +35,10 @@ func (a int128) abs() (negative bool, size int128) {
 	}
 	return false, a
 }
+
+func dot128(x, y []int64) (sum int128) {
+	for i, c := range y[:len(x)] {
+		sum = sum.add(product128(x[i], c))
+	}
+	return sum
+}

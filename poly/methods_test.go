@@ -120,10 +120,10 @@ func TestProductMethodsAgree(t *testing.T) {
 func TestMulLine(t *testing.T) {
 	tried := 0
 	bothLoops(t, 200, func(t *rapid.T, f family) {
-		f.fractions, f.vars, f.terms, f.bits = false, 1, pick(f.t, 5, 90), pick(f.t, []int{1}, []int{28}, []int{3, 31}, []int{32})
+		f.fractions, f.vars, f.terms, f.bits = false, 1, pick(f.t, 5, 90), pick(f.t, []int{1}, []int{28}, []int{3, 31}, []int{32}, []int{62})
 		f.exponents = upTo(f.terms / 2)
 		p := f.poly().Mul(Var("x0").Pow(f.below(9)))
-		f.bits = append(f.bits[:0:0], pick(f.t, 1, 24, 31))
+		f.bits = append(f.bits[:0:0], pick(f.t, 1, 24, 31, 61))
 		if q := f.poly(); p.Len() > 0 && q.Len() > 0 {
 			if got := new(workspace).mulLine(p.packed(), q.packed()); got != nil {
 				requireSame(t, termByTerm(p, q), wrap(got))

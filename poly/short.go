@@ -158,8 +158,9 @@ func nextRemainder(a, q *packed, cursors []cursor, i int) (_ int, m uint64, sum 
 }
 
 // maxLineLen is about the length of the shorter factor at which the transform
-// overtakes mulLine: see BenchmarkMulLine.
-const maxLineLen = 400
+// overtakes mulLine, and maxWideLineLen where the grid does for sums of two words:
+// see BenchmarkMulLine.
+const maxLineLen, maxWideLineLen = 400, 16
 
 // mulLine is the school method for the numerators of dense polynomials in one
 // variable with short coefficients. It returns nil for any others.
@@ -173,7 +174,10 @@ func (w *workspace) mulLine(p, q *packed) *packed {
 	if m > min(4*p.len(), maxLineLen>>bit(!generated)) || n > 4*q.len() || topP+topQ > MaxExponent {
 		return nil
 	}
-	if x, y := p.coefs.bitLen(), q.coefs.bitLen(); max(x, y) > 31 || x+y+bits.Len(uint(m)) > inlineBits {
+	x, y := p.coefs.bitLen(), q.coefs.bitLen()
+	size := x + y + bits.Len(uint(m))
+	wide := max(x, y) > 31 || size > inlineBits
+	if wide && (m > maxWideLineLen || max(x, y) > inlineBits || size > sumBits) {
 		return nil
 	}
 	length := (m + n - 1 + vectorWords - 1) &^ (vectorWords - 1)
@@ -181,11 +185,23 @@ func (w *workspace) mulLine(p, q *packed) *packed {
 	z, a, b := w.dense[:length], w.dense[length:length+m], w.dense[length+m:]
 	p.spread(a)
 	q.spread(b[m-1:])
-	convolve(z, a, b)
 	out := newPacked(newLayout(p.vars, topP+topQ), m+n-1)
 	exps, entries, k := out.exps[:m+n-1], out.coefs.entries[:m+n-1], 0
 	step := uint64(1) << (64 - out.width)
 	e := uint64(topP+topQ) * step
+	if wide {
+		out.coefs.limbs = reserve(out.coefs.limbs, 3*(m+n))
+		slices.Reverse(a)
+		for ; k < m+n-1; k, e = k+1, e-step {
+			from, to := max(0, m-1-k), min(m, m+n-1-k)
+			if sum := dot128(a[from:to], b[k+from:]); sum != (int128{}) {
+				out.exps = append(out.exps, e)
+				out.coefs.push128(sum)
+			}
+		}
+		return out.trim()
+	}
+	convolve(z, a, b)
 	for _, c := range z[:m+n-1] {
 		exps[k], entries[k] = e, c
 		k, e = k+bit(c != 0), e-step
