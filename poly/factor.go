@@ -141,7 +141,7 @@ func (s *algebra) factorContents(factors []Irreducible, p *packed, shared []stri
 		return factors, nil
 	}
 	degrees, order := p.degrees(p.vars), make([]int, len(p.vars))
-	if len(p.vars) == 1 && degrees[0] <= 3 && p.lacksRoots() {
+	if len(p.vars) == 1 && p.lacksRoots() {
 		return append(factors, Irreducible{wrap(p), 1}), nil
 	}
 	for v := range order {
@@ -208,7 +208,12 @@ func (s *algebra) factorRepeated(factors []Irreducible, p *packed, x string) ([]
 		if err := cmp.Or(errB, errD); err != nil {
 			return nil, err
 		}
-		d = add(d, wrap(b).Derivative(x).packed(), -1)
+		slope := wrap(b).Derivative(x).packed()
+		if d = add(d, slope, -1); d.len() > 0 && slices.Equal(d.exps, slope.exps) && d.primitive().equal(slope.primitive()) {
+			// All that is left has one multiplicity, and the rounds until then would find nothing.
+			rounds := new(big.Int).Quo(d.coef(0).Num(), slope.coef(0).Num())
+			k, d = k+int(rounds.Int64()), zero
+		}
 	}
 	return factors, nil
 }

@@ -154,6 +154,12 @@ func TestOverC(t *testing.T) {
 	}
 }
 
+func TestMultiplicitiesFarApart(t *testing.T) {
+	for _, text := range []string{"(x + 1)*(x^3 + 2)^4*(3*x^4 + x + 1)^19", "(x + y)^7*(x*y + 2)^7", "(x - 1)^2*(x + 1)^30"} {
+		assert.Equal(t, text, factorOf(t, parse(t, text)).String())
+	}
+}
+
 func TestQuadratics(t *testing.T) {
 	for _, want := range [][]string{
 		{"2*x + 3", "5*x - 7"}, {"x + y", "x*y - 1"}, {"x*y + z^2", "x*z + y^3"}, {"3*x*y - z^2 + 1"},

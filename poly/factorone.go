@@ -42,9 +42,12 @@ func fromList(name []string, list []*big.Int) *packed {
 	return out.canonical()
 }
 
-// lacksRoots reports whether some small prime shows that a quadratic or cubic p has
-// no rational root, which settles most of them at once.
+// lacksRoots reports whether some small prime shows that p is a quadratic or cubic
+// with no rational root, which settles most of them at once.
 func (p *packed) lacksRoots() bool {
+	if p.field(0).get(p.exps) > 3 {
+		return false
+	}
 	var c view
 	for _, q := range []modp.Field{2, 3, 5, 7, 11, 13, 17, 19, 23} {
 		list := make([]uint64, p.field(0).get(p.exps)+1, 4)
@@ -68,6 +71,9 @@ func (p *packed) lacksRoots() bool {
 
 // factorInOne factors a primitive squarefree f with a constant term.
 func (s *algebra) factorInOne(f *packed) ([]*packed, error) {
+	if f.lacksRoots() {
+		return []*packed{f}, nil
+	}
 	factors, f, err := s.takeCyclotomic(f)
 	if err != nil || f.isConstant() {
 		return factors, err
