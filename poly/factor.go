@@ -203,8 +203,8 @@ func (s *algebra) factorRepeated(factors []Irreducible, p *packed, x string) ([]
 			}
 		}
 		var errB, errD error
-		b, errB = div(s.work, b, g)
-		d, errD = div(s.work, d, g)
+		b, errB = s.cofactor(b, g)
+		d, errD = s.cofactor(d, g)
 		if err := cmp.Or(errB, errD); err != nil {
 			return nil, err
 		}

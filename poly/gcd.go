@@ -71,9 +71,23 @@ func (p *packed) primitive() *packed {
 type algebra struct {
 	work   *meter
 	random *rand.Rand
+	// recent are the divisions that confirmed the last divisor, which callers often need.
+	recent [2]struct{ dividend, divisor, quotient *packed }
 }
 
-func newAlgebra(work *meter) *algebra { return &algebra{work, rand.New(rand.NewPCG(1, 2))} }
+// cofactor returns p/g, for a divisor g that gcd has found.
+func (s *algebra) cofactor(p, g *packed) (*packed, error) {
+	for _, r := range s.recent {
+		if r.quotient != nil && r.divisor.equal(g) && r.dividend.equal(p) {
+			return r.quotient, nil
+		}
+	}
+	return div(s.work, p, g)
+}
+
+func newAlgebra(work *meter) *algebra {
+	return &algebra{work: work, random: rand.New(rand.NewPCG(1, 2))}
+}
 
 // spend counts work of about so many nanoseconds.
 func (s *algebra) spend(nanos int) error { return s.work.spend(1 + nanos/int(stepNanos)) }

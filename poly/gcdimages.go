@@ -211,6 +211,7 @@ func (g *gcdSearch) confirm(h *packed, x int) (_ *packed, err error) {
 		if cofactors[i], err = div(g.work, f.original, h); err != nil {
 			return nil, err
 		}
+		g.recent[i].dividend, g.recent[i].divisor, g.recent[i].quotient = f.original, h, cofactors[i]
 	}
 	if slices.Equal(degrees, g.bounds) {
 		return h, nil

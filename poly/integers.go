@@ -329,16 +329,18 @@ func (s *integers) over(k *big.Int) integers {
 	return out
 }
 
-// gcd returns the greatest common divisor of the list and start.
+// gcd returns the greatest common divisor of start and the list, which has no 0.
 func (s *integers) gcd(start *big.Int) *big.Int {
 	g, rest := new(big.Int).Abs(start), s.entries
 	var x view
 	var q, r big.Int
-	for ; len(rest) > 0 && (g.Sign() == 0 || !g.IsUint64()); rest = rest[1:] {
+	if g.Sign() == 0 && len(rest) > 0 { // the two ends have least in common
+		g.Abs(x.of(s, rest[len(rest)-1]))
+		rest = rest[:len(rest)-1]
+	}
+	for ; len(rest) > 0 && !g.IsUint64(); rest = rest[1:] {
 		// Most numbers leave g as it is, and a division shows that sooner.
-		if g.Sign() == 0 {
-			g.Abs(x.of(s, rest[0]))
-		} else if q.QuoRem(x.of(s, rest[0]), g, &r); r.Sign() != 0 {
+		if q.QuoRem(x.of(s, rest[0]), g, &r); r.Sign() != 0 {
 			g.GCD(nil, nil, g, &r)
 		}
 	}
