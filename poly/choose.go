@@ -122,6 +122,9 @@ func (s *side) widen(shift, width uint8) {
 func (w *workspace) chooseGrid(a, b *side, pairNanos float64) float64 {
 	g, l, best := &w.grid, &w.a.layout, math.Inf(1)
 	x, y := math.Ceil(a.bits/float64(g.digitBits)), math.Ceil(b.bits/float64(g.digitBits))
+	if g.wholeRows {
+		x = 1
+	}
 	termsA, size, outer := a.terms*cmp.Or(a.scale, 1), g.cellWords, cells(w.degrees)
 	products := termsA * b.terms
 	// No more monomials in k variables are within the box, or within the total degree.
@@ -207,7 +210,7 @@ func (w *workspace) chooseProduct() (best method, nanos float64) {
 	var rows, cols side
 	rows.start(a, meanX)
 	cols.start(b, meanY)
-	w.grid.cut = newCut(x, y, count)
+	w.grid.cut = productCut(x, y, count)
 	if t := w.chooseGrid(&rows, &cols, termNanos(sortNanos, a.words, 0, 0)); t < nanos {
 		best, nanos = byGrid, t
 	}

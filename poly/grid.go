@@ -57,7 +57,10 @@ func (r reciprocal) of(n int) int    { return int(uint64(n) * uint64(r) >> 40) }
 
 // A cut says how coefficients are split into digits. A cell is one sum of one
 // word, or sums of two.
-type cut struct{ digitBits, cellWords int }
+type cut struct {
+	digitBits, cellWords int
+	wholeRows            bool // whether the first factor's coefficients are one digit each, though longer
+}
 
 // sumBits bounds the magnitude of a sum of two words, leaving a bit for a dividend
 // and one for the sign. inlineBits does so for one word.
@@ -66,10 +69,20 @@ const sumBits = 126
 // newCut makes room for up to count products of x-bit by y-bit numbers in a cell.
 func newCut(x, y, count int) cut {
 	if size := x + y + bits.Len(uint(count)); max(x, y) <= inlineBits && size <= sumBits {
-		return cut{inlineBits, 1 + bit(size > inlineBits)}
+		return cut{inlineBits, 1 + bit(size > inlineBits), false}
 	}
 	size := (sumBits - bits.Len(uint(count*(min(x, y)/32+1)))) / 2
-	return cut{size, 2 * ((x-1)/size + (y-1)/size + 1)}
+	return cut{size, 2 * ((x-1)/size + (y-1)/size + 1), false}
+}
+
+// productCut is newCut, but it spares an inline first factor by cutting the second finer.
+func productCut(x, y, count int) cut {
+	c := newCut(x, y, count)
+	if x <= c.digitBits || x > inlineBits {
+		return c
+	}
+	size := min(inlineBits, sumBits-x-bits.Len(uint(count)))
+	return cut{size, 2 * ((y-1)/size + 1), true}
 }
 
 // start empties the grid, for a result of the given degrees. It stays dirty until
@@ -131,10 +144,10 @@ func (c *chunks) clear() { c.list, c.digits, c.outer = c.list[:0], c.digits[:0],
 func (g *grid) pushChunk(c *chunks, p *packed, from, to int) chunk {
 	digits, start, words := c.digits, len(c.digits), p.words
 	var room [1]big.Word
-	high := 0
+	high, whole := 0, g.cellWords <= 2 || g.wholeRows && c == &g.rows
 	for i, x := range p.coefs.entries[from:to] {
 		at := g.place(p.exps[(from+i+1)*words-1])
-		if g.cellWords <= 2 {
+		if whole {
 			digits = append(digits, digit{8 * uint(at), x})
 			continue
 		}

@@ -103,7 +103,7 @@ func TestProductMethodsAgree(t *testing.T) {
 			requireSame(t, want, wrap(w.mulMerged()))
 			tried["merged"]++
 		}
-		w.grid.cut = newCut(w.a.coefs.bitLen(), w.b.coefs.bitLen(), p.Len())
+		w.grid.cut = productCut(w.a.coefs.bitLen(), w.b.coefs.bitLen(), p.Len())
 		w.forGrids(func() { check("grid", (*workspace).mulGrid) })
 		if a, b, ok := w.forceBox(5000); ok {
 			w.box.Plan = modp.PlanProduct(a, b, p.Len(), want.Len())
