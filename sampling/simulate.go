@@ -2,6 +2,7 @@ package sampling
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"math"
 	"runtime"
@@ -32,8 +33,8 @@ const (
 
 // Samples draws run.Count samples on all cores, and yields them in order. The
 // k-th uses stream k of the seed alone, so the cores make no difference to it.
-// The only error is the context's. Samples never ends on a chain that its
-// sampler cannot finish on: [Draw] and [Algorithm.Plan] refuse those.
+// An error is the context's, or a state out of range. Samples never ends on a chain
+// that its sampler cannot finish on: [Draw] and [Algorithm.Plan] refuse those.
 func (s *Simulator) Samples(ctx context.Context, sampler Sampler, run Run) iter.Seq2[Sample, error] {
 	return func(yield func(Sample, error) bool) {
 		workers := make([]*runner, runtime.GOMAXPROCS(0))
@@ -51,6 +52,10 @@ func (s *Simulator) Samples(ctx context.Context, sampler Sampler, run Run) iter.
 				return
 			}
 			for _, sample := range batch {
+				if n := s.chain.N(); sample.State < 0 || sample.State >= n {
+					yield(Sample{}, fmt.Errorf("the sampler returned %d, and the states are 0 to %d", sample.State, n-1))
+					return
+				}
 				if !yield(sample, nil) {
 					return
 				}

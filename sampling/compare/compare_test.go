@@ -81,6 +81,18 @@ func TestAUsersSamplerStandsBesideTheOthers(t *testing.T) {
 	assert.ErrorContains(t, r.WriteChart(&chart, "svg"), "nothing to draw")
 }
 
+// fromOne counts the states from 1, by mistake.
+type fromOne struct{ firstStep }
+
+func (fromOne) State(m sampling.Memory) int { return m[0] + 1 }
+
+func TestAStateOutOfRangeIsAnError(t *testing.T) {
+	mine := sampling.Algorithm{Name: "mine", Passive: true, LeastCopies: 1, Build: func(int, sampling.Options) sampling.Sampler { return fromOne{} }}
+	c := chain.Must(chain.FromWeights([][]int64{{1, 1}, {1, 1}}))
+	_, err := Samplers(t.Context(), c, Options{Count: 100, Algorithms: []sampling.Algorithm{mine}})
+	assert.EqualError(t, err, "mine: the sampler returned 2, and the states are 0 to 1")
+}
+
 func TestSummaryOfKnownSamples(t *testing.T) {
 	// 100 runs of 2 ticks split 70:30, and 100 of 4 ticks split 30:70.
 	samples := slices.Concat(
