@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -111,18 +112,37 @@ func (r *reader) finish() error {
 			return err
 		}
 	}
-	for _, e := range f.entries {
-		if e.form != asFormula || r.opt.Quotients {
-			continue
-		}
-		if q := f.numbers.formula(e.weight); !q.IsWhole() {
-			return job.Advise("%s: %.200s is not a number or a polynomial: use %v to give a value to %s", f.where(e), q, useSet, words.List(q.Den.Vars()))
+	if !r.opt.Quotients {
+		if err := f.refuseQuotients(); err != nil {
+			return err
 		}
 	}
 	if r.opt.Undirected && !f.Undirected {
 		return r.undirect()
 	}
 	return nil
+}
+
+// refuseQuotients names the first quotient, and the variables below the line in all of them.
+func (f *File) refuseQuotients() error {
+	var first entry
+	below := map[string]bool{}
+	for _, e := range f.entries {
+		if e.form != asFormula || f.numbers.formula(e.weight).IsWhole() {
+			continue
+		}
+		if len(below) == 0 {
+			first = e
+		}
+		for _, name := range f.numbers.formula(e.weight).Den.Vars() {
+			below[name] = true
+		}
+	}
+	if len(below) == 0 {
+		return nil
+	}
+	return job.Advise("%s: %.200s is not a number or a polynomial: use %v to give a value to %s",
+		f.where(first), f.numbers.formula(first.weight), useSet, words.List(slices.Sorted(maps.Keys(below))))
 }
 
 // check validates the options, and spells the format in the one way.

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/polycheck/polycheck/internal/job"
@@ -163,6 +164,8 @@ func (r *reader) directives(text string) (err error) {
 			r.exactly[printed] = value
 		case json.Unmarshal([]byte(m[2]), &names) != nil || !distinct(names) || slices.Contains(names, ""):
 			return fmt.Errorf("the comment %s needs a JSON array of different names", tabular.Quote(line))
+		case strings.ContainsFunc(strings.Join(names, ""), unicode.IsControl): // which would break the lines of a table
+			return fmt.Errorf("the comment %s has a control character in a name", tabular.Quote(line))
 		default:
 			for k := 0; k < len(names) && err == nil; k++ {
 				_, err = r.state(names[k])

@@ -163,6 +163,8 @@ var symbolicTables = []example{
 	{"different labels", ",x,y\nu,1-p,p\nv,q,1-q", none, "!--by-position"},
 	{"last row lost", "1-a-b,a,b\nc,1-c,0", asRates, "!not square"},
 	{"a row too many", "1-p p\nq 1-q\nr 1-r", none, "!not square"},
+	{"a tab in a listed name", "# polycheck states: [\"a\\tb\",\"c\"]\n0,1\n1,0", asRates, "!control character in a name"},
+	{"two quotients", "0,1/b\nc/a,0", asRates, "!line 1, column 2…give a value to a, b"},
 	{"quotient", "0,1/a\n1,0", asRates, "!line 1, column 2…not a number or a polynomial"},
 }
 

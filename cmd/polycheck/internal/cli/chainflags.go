@@ -138,6 +138,7 @@ func (in *chainInput) interpret(cmd *cobra.Command, path string, as interpretati
 }
 
 func (in *chainInput) numeric(cmd *cobra.Command, path string, as interpretation) (*chain.Chain, error) {
+	in.options.Quotients = true // so that one refusal names every variable
 	reading, err := in.interpret(cmd, path, as)
 	if err != nil {
 		return nil, err
