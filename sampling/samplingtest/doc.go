@@ -1,6 +1,6 @@
 // Package samplingtest tests a sampler of your own, exactly:
 //
-//	mine := sampling.Algorithm{Name: "mine", Build: newMine}
+//	mine := sampling.Algorithm{Name: "mine", Passive: true, Build: newMine}
 //	if _, err := samplingtest.Check(t.Context(), mine, samplingtest.Config{}); err != nil {
 //		t.Fatal(err)
 //	}

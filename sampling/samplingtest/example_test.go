@@ -39,9 +39,10 @@ func (s arrows) Observe(m *sampling.Memory, from, to []int, coins sampling.Coins
 
 func Example() {
 	mine := sampling.Algorithm{
-		Name:  "arrows",
-		Build: func(n int, _ sampling.Options) sampling.Sampler { return arrows{n} },
-		Fits:  aperiodic,
+		Name:    "arrows",
+		Passive: true,
+		Build:   func(n int, _ sampling.Options) sampling.Sampler { return arrows{n} },
+		Fits:    aperiodic,
 	}
 	fmt.Println(samplingtest.Check(context.Background(), mine, samplingtest.Config{}))
 	// Output: 43 audits on 16 chains of up to 3 states, for all times <nil>
@@ -72,8 +73,10 @@ func (meeting) Observe(m *sampling.Memory, _, to []int, _ sampling.Coins) bool {
 
 func Example_biased() {
 	tempting := sampling.Algorithm{
-		Name:  "meeting",
-		Build: func(int, sampling.Options) sampling.Sampler { return meeting{} },
+		Name:        "meeting",
+		Passive:     true,
+		LeastCopies: 2,
+		Build:       func(int, sampling.Options) sampling.Sampler { return meeting{} },
 	}
 	_, err := samplingtest.Check(context.Background(), tempting, samplingtest.Config{})
 	fmt.Println(err)
