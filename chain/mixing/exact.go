@@ -42,7 +42,7 @@ func New(ctx context.Context, c *chain.Chain) (*Chain, error) {
 		return nil, fmt.Errorf("%w, where its law at a time is not rational: give the matrix of one step", ErrRates)
 	}
 	if !c.Irreducible() {
-		return nil, fmt.Errorf("%w, and a mixing time needs every state to reach every other", ErrReducible)
+		return nil, fmt.Errorf("%w, and its distance from π is defined here only if every state reaches every other", ErrReducible)
 	}
 	pi, err := c.Stationary(ctx)
 	if err != nil {

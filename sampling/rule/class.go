@@ -41,7 +41,11 @@ func (r *Rule) fits(c *chain.Chain) error {
 			if steps := c.At(i, j).Sign() > 0; steps && !possible {
 				return outside("it steps from %s to %s, and no chain of the class does", names[i], names[j])
 			} else if possible && !steps {
-				return outside("it never steps from %s to %s, and every chain of the class can", names[i], names[j])
+				var advice string
+				if i == j && r.file.Family == nil {
+					advice = "; its lazy version (I + P)/2 has every hold, and the same π"
+				}
+				return outside("it never steps from %s to %s, and every chain of the class can%s", names[i], names[j], advice)
 			}
 		}
 	}

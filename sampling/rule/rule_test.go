@@ -31,7 +31,7 @@ func ExampleRead() {
 	c, _ := chain.FromWeights([][]int64{{0, 1}, {1, 1}})
 	_, err = r.Algorithm().Plan(ctx, c, sampling.Options{}, sampling.Run{Count: 10, Start: r.Start()})
 	fmt.Println(err)
-	// Output: the chain is not of the rule's class: it never steps from 1 to 1, and every chain of the class can
+	// Output: the chain is not of the rule's class: it never steps from 1 to 1, and every chain of the class can; its lazy version (I + P)/2 has every hold, and the same π
 }
 
 func stored(t *testing.T, name string) string {
