@@ -3,6 +3,8 @@ package words
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -18,9 +20,20 @@ func Count[Whole int | int64](n Whole, one, many string) string {
 func List(names []string) string {
 	const most = 8
 	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+		return fmt.Sprintf("%s and %d more", Join(names[:most]), len(names)-most)
 	}
-	return strings.Join(names, ", ")
+	return Join(names)
+}
+
+// Join puts commas between names, and quotes a name that would then read as two.
+func Join(names []string) string {
+	shown := slices.Clone(names)
+	for k, name := range shown {
+		if strings.Contains(name, ", ") {
+			shown[k] = strconv.Quote(name)
+		}
+	}
+	return strings.Join(shown, ", ")
 }
 
 // Pick returns the names that have these places.

@@ -5,7 +5,6 @@ import (
 	"io"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/polycheck/polycheck/arbor"
 	"github.com/polycheck/polycheck/internal/exact"
@@ -127,7 +126,7 @@ func (doc auditDocument) print(out io.Writer, r *audit.Report) {
 	}
 	law, heading, what := doc.Law, "state", "the state has the stationary law"
 	if doc.wholeTrees {
-		law, heading, what = doc.Trees, "root\ttree", "each tree has a probability in proportion to its weight"
+		law, heading, what = doc.Trees, "root\ttree", "trees come in proportion to weight"
 	}
 	if len(law) > 0 {
 		fmt.Fprintf(table, "time\t%s\tprobability\n", heading)
@@ -139,9 +138,9 @@ func (doc auditDocument) print(out io.Writer, r *audit.Report) {
 	if distinct := slices.Compact(slices.Clone(doc.Start)); len(distinct) == 1 {
 		fmt.Fprintf(table, "Every copy starts in state %s.\n", distinct[0])
 	} else if len(distinct) > 1 {
-		fmt.Fprintf(table, "The copies start in states %s.\n", strings.Join(doc.Start, ", "))
+		printSentence(table, "The copies start in states "+words.Join(doc.Start)+".")
 	}
-	fmt.Fprintln(table, doc.exactness())
+	printSentence(table, doc.exactness())
 	switch {
 	case doc.Bias != nil:
 		if heading = "state"; doc.Bias.Outcomes[0].Tree != nil {
@@ -156,9 +155,10 @@ func (doc auditDocument) print(out io.Writer, r *audit.Report) {
 	case doc.Verdict == audit.Undecided:
 		fmt.Fprintf(table, "undecided: no run stops by time %d\n", doc.Reached)
 	case doc.AllTimes:
-		fmt.Fprintf(table, "interruptible: at every time, %s\n(proved for this chain and start: every memory arose well within the horizon)\n", what)
+		printSentence(table, "interruptible: at every time, "+what)
+		fmt.Fprintln(table, "(proved for this chain and start: every memory arose well within the horizon)")
 	default:
-		fmt.Fprintf(table, "interruptible: at every time up to %d, %s\n", doc.Reached, what)
+		printSentence(table, fmt.Sprintf("interruptible: at every time up to %d, %s", doc.Reached, what))
 	}
 	_ = table.Flush() // the command's buffer keeps the error
 }

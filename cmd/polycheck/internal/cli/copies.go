@@ -114,7 +114,8 @@ func copiesSave(cmd *cobra.Command, count *copies.Count, output *output) (statem
 }
 
 func (doc copiesDocument) print(out io.Writer) error {
-	fmt.Fprintf(out, "%d copies are needed, and enough, for this graph of %d states, with all holds\n\n", doc.Copies, len(doc.States))
+	printSentence(out, fmt.Sprintf("%d copies are needed, and enough, for this graph of %d states, with all holds", doc.Copies, len(doc.States)))
+	fmt.Fprintln(out)
 	groups := map[int][]string{}
 	for v, sinks := range doc.Sinks {
 		groups[sinks] = append(groups[sinks], doc.States[v])

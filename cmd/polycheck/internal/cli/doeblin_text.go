@@ -61,7 +61,7 @@ func (r *doeblinRun) printSlices(out io.Writer, law []doeblin.SliceChance) {
 		if star := r.options.Star; r.example != "" && star > 3 {
 			names = append([]string{"0", "…"}, names[star:]...)
 		}
-		t.row("{"+strings.Join(names, ", ")+"}", s.Chance)
+		t.row("{"+words.Join(names)+"}", s.Chance)
 	}
 	t.end()
 }
@@ -163,7 +163,7 @@ func (r *doeblinRun) printPast(out io.Writer, report *doeblin.Report) {
 	case report.Spurious == "undecided":
 		verdict = "Not uniformly ergodic, which leaves open whether there are spurious paths."
 	default:
-		verdict = "Not uniformly ergodic. Infinitely many spurious paths fall along the diagonals."
+		verdict = "Not uniformly ergodic. Infinitely many spurious paths fall along diagonals."
 	}
 	t.end(verdict)
 }

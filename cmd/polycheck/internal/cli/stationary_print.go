@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/polycheck/polycheck/chain"
 	"github.com/polycheck/polycheck/cmd/polycheck/internal/report"
@@ -36,7 +35,6 @@ func (a *stationaryAnswer) sections(absorbing bool) (sections []stationarySectio
 			s.title += fmt.Sprintf(" (to %s)", words.Count(s.digits, "significant digit", "significant digits"))
 		}
 		if s.columns != nil {
-			s.states, s.heads = stationaryLabels(s.states), stationaryLabels(s.heads)
 			sections = append(sections, s)
 		}
 	}
@@ -55,19 +53,8 @@ func (a *stationaryAnswer) sections(absorbing bool) (sections []stationarySectio
 	}
 	add(stationarySection{a.absorption, "Chance of ending in each closed class", "from", words.Pick(a.states, a.transient), classes, "chance", `\Pr(ROW \to COLUMN)`})
 	add(stationarySection{a.passageTimes, "Mean passage times", "from", a.states, a.states, "time", `m(ROW, COLUMN)`})
-	add(stationarySection{a.hittingTimes, "Mean time to reach " + strings.Join(stationaryLabels(words.Pick(a.states, a.targets)), " or "), "from", a.states, []string{"time"}, "time", `m(ROW)`})
+	add(stationarySection{a.hittingTimes, "Mean time to reach " + strings.Join(words.Pick(a.states, a.targets), " or "), "from", a.states, []string{"time"}, "time", `m(ROW)`})
 	return sections
-}
-
-// stationaryLabels quotes the names that would break a line or a column.
-func stationaryLabels(names []string) []string {
-	names = slices.Clone(names)
-	for i, name := range names {
-		if strings.ContainsFunc(name, unicode.IsControl) {
-			names[i] = strconv.Quote(name)
-		}
-	}
-	return names
 }
 
 // describe does not judge an estimate's reversibility, which chance alone would break.
@@ -123,7 +110,7 @@ func (a *stationaryAnswer) writeText(w io.Writer, kind string) {
 
 func (a *stationaryAnswer) writeStates(w io.Writer, what string, states []int) {
 	if len(states) > 0 {
-		fmt.Fprintf(w, "%s: %s\n", what, strings.Join(stationaryLabels(words.Pick(a.states, states)), ", "))
+		fmt.Fprintf(w, "%s: %s\n", what, words.Join(words.Pick(a.states, states)))
 	}
 }
 
