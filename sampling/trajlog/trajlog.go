@@ -113,7 +113,7 @@ func (r *Reader) Ticks() int { return r.ticks }
 
 // Notes says what has been left out so far, and why.
 func (r *Reader) Notes() []string {
-	if r.short > 0 && r.err != nil {
+	if r.short > 0 && errors.Is(r.err, io.EOF) {
 		return append(r.log.Notes(), fmt.Sprintf("a trajectory ends before line %d, so nothing from that time on is used", r.short))
 	}
 	return r.log.Notes()

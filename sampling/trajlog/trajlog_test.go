@@ -42,7 +42,7 @@ func read(ctx context.Context, log string, opts trajlog.Options) (rows [][]int, 
 		if errors.Is(err, io.EOF) {
 			return rows, strings.Join(r.Notes(), "\n"), nil
 		} else if err != nil && !errors.Is(err, sampling.ErrBreak) {
-			return rows, "", err
+			return rows, strings.Join(r.Notes(), "\n"), err
 		}
 		rows = append(rows, slices.Clone(row))
 	}
@@ -142,6 +142,9 @@ func TestALogEndsWithItsShortestTrajectory(t *testing.T) {
 		assert.Equal(t, [][]int{{0, 0}, {1, 0}}, rows, log)
 		assert.Contains(t, notes, note, log)
 	}
+	_, notes, err := read(t.Context(), "1,1\n2,1\n####,1\n2,2\n", states("1,2"))
+	require.ErrorContains(t, err, "missing within")
+	assert.NotContains(t, notes, "ends before", "it went on")
 }
 
 func TestABreakComesBetweenRowsThatAreNotOneStepApart(t *testing.T) {
