@@ -246,7 +246,7 @@ func (s sifting) sieves(w *writer) report.Frames {
 	add("All the records", s.all, [2]bool{}, `Discs are the records for output 1, and squares those for output 2. Each has a factor $\alpha$ for each exit,
 		and $\beta$ for each entry. The discs' probabilities add up to $f_1$, and the squares' to $f_2$.`)
 	add("The first sieve: fewest exits", s.fewestExits, [2]bool{}, `Divide $f_1$ by $@A1$ and $f_2$ by $@A2$, the most that will go, and set $\alpha = 0$.
-		Of each kind, only those with the fewest exits survive; the others are drawn hollow. What is left of the two sums is $g_1 = @g1$ and $g_2 = @g2$.
+		Of each kind, only those with the fewest exits survive; in a picture the others are hollow. What is left of the two sums is $g_1 = @g1$ and $g_2 = @g2$.
 		The squares have one exit more than the discs, because $w_2$ has an $\alpha$ that $w_1$ lacks.`)
 	add("The second sieve: fewest entries", s.fewestEntries, [2]bool{w.n == 2, true}, `The order of $\beta$ is @B1 in $g_1$ and @B2 in $g_2$, and those are the fewest entries of a disc
 		and of a square that survived. The squares get by with one fewer, because $w_1$ has a $\beta$ that $w_2$ lacks. Take such a square as $x'$`+
