@@ -165,7 +165,7 @@ func (w *workspace) countOuter(first field) (count float64) {
 	g.rows.outline(&w.a, mask)
 	g.cols.outline(&w.b, mask)
 	t.headings = headings{w.a.words, g.rows.outer, g.cols.outer}
-	for batch := range t.batches(0, 1) {
+	for batch := range t.batches(0, 1, 0) {
 		for ; len(batch) > 0; count++ {
 			batch = batch[len(t.run(w.m, batch)):]
 		}

@@ -273,7 +273,7 @@ func (w *workspace) mulGrid(work *meter, part, parts int) (*packed, error) {
 	t.headings = headings{w.a.words, g.rows.outer, g.cols.outer}
 	share := len(g.rows.digits)*len(g.cols.digits)/parts + 1
 	done := -part * share
-	for batch := range t.batches(0, 1) {
+	for batch := range t.batches(0, 1, 0) {
 		for len(batch) > 0 && done < share {
 			run := t.run(w.m, batch)
 			count := g.count(g.cols.list, run)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/polycheck/polycheck/internal/modp"
 )
@@ -165,8 +166,16 @@ const maxPlannedWords = 1 << 23
 func (w *workspace) mulSorted(work *meter, part, parts int) (*packed, error) {
 	a, b, t := &w.a, &w.b, &w.table
 	t.headings = headings{a.words, a.exps, b.exps}
-	total, done := a.len()*b.len()/parts, 0
-	bitsA, bitsB := a.coefs.bitLen(), b.coefs.bitLen()
+	// A square takes each pair once, against twice the coefficients. Those for the
+	// diagonal follow them.
+	cols, slant := b.coefs, bit(a.len() > fewTerms && slices.Equal(a.exps, b.exps) && a.coefs.equal(&b.coefs))
+	if slant == 1 {
+		cols = integers{entries: make([]int64, 0, 2*b.len())}
+		cols.pushTimes(&b.coefs, &integers{entries: []int64{2}})
+		cols.pushTimes(&b.coefs, &one.coefs)
+	}
+	total, done, diagonal := a.len()*(b.len()+slant)>>slant/parts, 0, slant*b.len()
+	bitsA, bitsB := a.coefs.bitLen(), cols.bitLen()
 	size, limbs, terms := bitsA+bitsB, 0, total
 	if size > inlineBits {
 		limbs = 1 + (a.coefs.meanBits(bitsA)+b.coefs.meanBits(bitsB)+63)/64
@@ -178,13 +187,13 @@ func (w *workspace) mulSorted(work *meter, part, parts int) (*packed, error) {
 	if limbs > 0 {
 		out.coefs.limbs = reserve(out.coefs.limbs, min(terms*limbs, maxPlannedWords)+2)
 	}
-	for batch := range t.batches(part, parts) {
+	for batch := range t.batches(part, parts, slant) {
 		if err := work.spend(len(batch) * (1 + limbs*limbs/wordProductsPerStep)); err != nil {
 			return nil, err
 		}
 		out.plan(len(batch), float64(total)/float64(done))
 		if done += len(batch); a.words == 1 && size+bits.Len(uint(a.len())) <= inlineBits {
-			out.pushShortProducts(batch, a.coefs.entries, b.coefs.entries)
+			out.pushShortProducts(batch, a.coefs.entries, cols.entries, diagonal)
 			continue
 		}
 		for len(batch) > 0 {
@@ -192,16 +201,16 @@ func (w *workspace) mulSorted(work *meter, part, parts int) (*packed, error) {
 			m := out.exps[len(out.exps):end] // plan has made room
 			run := t.run(m, batch)
 			if batch = batch[len(run):]; len(run) == 1 {
-				x, y := a.coefs.entries[run[0].row], b.coefs.entries[run[0].col]
+				x, y := a.coefs.entries[run[0].row], cols.entries[run[0].place(diagonal)]
 				if out.exps = out.exps[:end]; limbs == 0 {
 					out.coefs.pushInline(x * y)
 				} else {
-					out.coefs.pushProduct(&a.coefs, x, &b.coefs, y, &w.sum)
+					out.coefs.pushProduct(&a.coefs, x, &cols, y, &w.sum)
 				}
 				continue
 			}
 			for _, at := range run {
-				w.sum.addProduct(&a.coefs, a.coefs.entries[at.row], &b.coefs, b.coefs.entries[at.col])
+				w.sum.addProduct(&a.coefs, a.coefs.entries[at.row], &cols, cols.entries[at.place(diagonal)])
 			}
 			w.sum.flush(out, m)
 		}
@@ -209,8 +218,11 @@ func (w *workspace) mulSorted(work *meter, part, parts int) (*packed, error) {
 	return out, nil
 }
 
+// place is the pair's column, which is so much further on for the diagonal.
+func (p pair) place(diagonal int) int { return int(p.col) + diagonal&-bit(p.row == p.col) }
+
 // pushShortProducts adds up a sorted batch whose monomials and sums all fit a word.
-func (p *packed) pushShortProducts(batch []pair, rows, cols []int64) {
+func (p *packed) pushShortProducts(batch []pair, rows, cols []int64, diagonal int) {
 	k := p.len()
 	exps, sums := p.exps[:k+len(batch)], p.coefs.entries[:k+len(batch)]
 	var last uint64
@@ -218,7 +230,7 @@ func (p *packed) pushShortProducts(batch []pair, rows, cols []int64) {
 	for _, at := range batch {
 		// The next term goes over the last if it continues it, or if that came to 0.
 		fresh := bit(at.key != last) & bit(sum != 0)
-		k, last, sum = k+fresh, at.key, sum&int64(fresh-1)+rows[at.row]*cols[at.col]
+		k, last, sum = k+fresh, at.key, sum&int64(fresh-1)+rows[at.row]*cols[at.place(diagonal)]
 		exps[k], sums[k] = last, sum
 	}
 	p.truncate(k + bit(sum != 0))

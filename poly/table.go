@@ -73,8 +73,9 @@ func (t *table) run(m []uint64, batch []pair) []pair {
 }
 
 // batches yields one of so many nearly equal parts of the table. No monomial is
-// in two batches, and each batch lasts until the next.
-func (t *table) batches(part, parts int) iter.Seq[[]pair] {
+// in two batches, and each batch lasts until the next. Each row starts at column 0
+// or, if slant is 1 and the table is symmetric, at the diagonal.
+func (t *table) batches(part, parts, slant int) iter.Seq[[]pair] {
 	return func(yield func([]pair) bool) {
 		height, width := len(t.rows)/t.words, len(t.cols)/t.words
 		n := t.cut(height, width)
@@ -86,7 +87,7 @@ func (t *table) batches(part, parts int) iter.Seq[[]pair] {
 			})
 		}
 		for k := from; k < to; k++ {
-			t.gather(t.cuts[k*t.words:(k+1)*t.words], width)
+			t.gather(t.cuts[k*t.words:(k+1)*t.words], width, slant)
 			if t.sort(t.batch, 0); len(t.batch) > 0 && !yield(t.batch) {
 				return
 			}
@@ -118,9 +119,10 @@ func (t *table) cut(height, width int) int {
 }
 
 // gather makes a batch of the products not yet taken, down to least.
-func (t *table) gather(least []uint64, width int) {
+func (t *table) gather(least []uint64, width, slant int) {
 	batch, cols, words, first := t.batch[:0], t.cols, t.words, least[0]
 	for row, col := range t.taken {
+		col = max(col, slant*row)
 		for x := t.rows[row*words]; col < width; col++ {
 			p := pair{x + cols[col*words], uint32(row), uint32(col)}
 			if p.key <= first && (p.key < first || t.compare(p, least) < 0) {
@@ -128,7 +130,7 @@ func (t *table) gather(least []uint64, width int) {
 			}
 			batch = append(batch, p)
 		}
-		if t.taken[row] = col; col == 0 {
+		if t.taken[row] = col; col == slant*row {
 			break
 		}
 	}
