@@ -288,6 +288,29 @@ func TestShiftAndShiftBack(t *testing.T) {
 	requireSame(t, p, shifted.Subst(map[string]Poly{"x": parse(t, "x-2/3")}))
 }
 
+// Σ c·xᵏ at q is c·(qⁿ − 1)/(q − 1). Coefficients of all ones fill every digit.
+func TestSubstLine(t *testing.T) {
+	for _, value := range []string{"x+1", "x-1", "3-5y", "y^3-2y^2+y", "2^27*x+2^27-1", "-x^2-x-1"} {
+		for _, c := range []string{"1", "-(2^32-1)", "2^62-1", "-(2^64-1)", "2^200-1"} {
+			for _, n := range []int{2, 9, 40} {
+				p, q := parse(t, fmt.Sprintf("%s*(x^%d-1)/(x-1)", "("+c+")", n)).packed(), parse(t, value).packed()
+				got, err := substLine(nil, p, 0, n, 0, q)
+				require.NoError(t, err)
+				require.NotNil(t, got)
+				requireSame(t, parse(t, fmt.Sprintf("(%s)*((%s)^%d-1)/(%[2]s-1)", c, value, n)), wrap(got))
+			}
+		}
+	}
+}
+
+func TestSparseSquares(t *testing.T) {
+	forFamilies(t, 60, func(t *rapid.T, f family) {
+		f.terms = pick(t, 12, 40, 150)
+		p := f.poly()
+		requireSame(t, termByTerm(p, p), p.Pow(2))
+	})
+}
+
 // An impatient context is cancelled once it has been asked twice, and so after
 // the work has begun.
 type impatient struct {

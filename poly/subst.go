@@ -40,6 +40,11 @@ func subst(work *meter, p *packed, values map[string]Poly) (*packed, error) {
 	if !changes || p.isConstant() {
 		return p, nil
 	}
+	if value, _ := given.get(p.vars[0]); len(p.vars) == 1 && p.den == nil {
+		if out, err := substLine(work, p, 0, p.len(), 0, value.packed()); out != nil {
+			return out, err
+		}
+	}
 	images, h := make([]image, len(p.vars)), horner{work: work}
 	for v, degree := range p.degrees(p.vars) {
 		value, ok := given.get(p.vars[v])
@@ -232,6 +237,11 @@ func (h *horner) value(v, from, to int) (*packed, error) {
 func (h *horner) runs(v, from, to int) (*packed, error) {
 	f, sum := h.p.field(v), h.sums[v][1]
 	at := func(i int) int { return f.get(h.p.monomial(i)) }
+	if v == 0 && len(h.p.vars) == 1 {
+		if out, err := substLine(h.work, h.p, from, to, at(to-1), sum); out != nil {
+			return out, err
+		}
+	}
 	firstAtMost := func(e int) int { return from + sort.Search(to-from, func(i int) bool { return at(from+i) <= e }) }
 	halve := at(from)-at(to-1) > maxHornerSpan/2 && (sum.len() <= 2 || cells(sum.degrees(sum.vars)) <= 3*float64(sum.len()))
 	if !halve && v > 0 && v == len(h.p.vars)-1 {
