@@ -33,6 +33,7 @@
 //	choose.go       forecasts of each method's time
 //	table.go        products of terms, sorted in batches; pairs.go, one at a time
 //	short.go        merging, and the school method, for short coefficients
+//	substline.go    substitution in one variable
 //	grid*.go        products and quotients by chunks
 //	transform.go    dense ones, by the transform of internal/modp
 //	accumulator.go  sums of products of coefficients, with int128.go
@@ -45,7 +46,8 @@
 //	gcd*.go                 greatest common divisors
 //	factor.go               contents and repeated factors; overc.go, over ℂ
 //	quadratic.go            degree 2 in a variable
-//	factorone.go            one variable, with cyclotomic.go
+//	factorone.go            one variable, with cyclotomic.go and roots.go
+//	factorsparse.go         few terms: grouping, and Newton polygons
 //	factormany.go           several variables, with hensel.go
 //	residues.go             to a prime field and back; interpolate.go, from images
 //

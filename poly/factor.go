@@ -2,11 +2,12 @@ package poly
 
 // Factors over the rationals.
 //
-// A factor that lacks some variable divides every coefficient in that variable,
-// so greatest common divisors take out all such factors, and then the repeated
-// ones (Yun). A part of degree 1 in a variable is then irreducible, and a short
-// one of degree 2 goes to quadratic.go. What is left goes to factorone.go, if it is a
-// polynomial in a single monomial, and otherwise to factormany.go. All prove their factors irreducible.
+// The shortcuts of roots.go and factorsparse.go come first. A factor that lacks
+// some variable divides every coefficient in that variable, so greatest common
+// divisors take out all such factors, and then the repeated ones (Yun). A part of
+// degree 1 in a variable is then irreducible, and a short one of degree 2 goes to
+// quadratic.go. What is left goes to factorone.go, if it is a polynomial in a single
+// monomial, and otherwise to factormany.go. All prove their factors irreducible.
 
 import (
 	"cmp"
@@ -140,10 +141,15 @@ func (s *algebra) factorContents(factors []Irreducible, p *packed, shared []stri
 	if p.isConstant() {
 		return factors, nil
 	}
-	degrees, order := p.degrees(p.vars), make([]int, len(p.vars))
-	if len(p.vars) == 1 && p.lacksRoots() {
+	switch parts, err := s.splitQuickly(p); {
+	case err != nil:
+		return nil, err
+	case len(parts) == 1:
 		return append(factors, Irreducible{wrap(p), 1}), nil
+	case len(parts) == 2:
+		return s.factorParts(factors, parts, shared)
 	}
+	degrees, order := p.degrees(p.vars), make([]int, len(p.vars))
 	for v := range order {
 		order[v] = v
 	}
@@ -183,6 +189,39 @@ func (s *algebra) factorContents(factors []Irreducible, p *packed, shared []stri
 		return nil, job.Limit("the degree in %s is %d, and the limit for factoring is %d", p.vars[v], degrees[v], MaxFactorDegree)
 	}
 	return s.factorRepeated(factors, p, p.vars[order[0]])
+}
+
+// splitQuickly returns p alone if it is plainly irreducible, or two factors, or nil.
+func (s *algebra) splitQuickly(p *packed) ([]*packed, error) {
+	if len(p.vars) == 1 {
+		return p.byRoots(), nil
+	}
+	parts, err := s.byGrouping(p)
+	for try := 0; parts == nil && err == nil && try <= polygonRetries*bit(len(p.vars) > 2); try++ {
+		if s.hasRigidPolygon(p) {
+			return []*packed{p}, nil
+		}
+	}
+	return parts, err
+}
+
+// factorParts is factorContents for a product whose parts may have factors in common.
+func (s *algebra) factorParts(factors []Irreducible, parts []*packed, shared []string) (_ []Irreducible, err error) {
+	start := len(factors)
+	for _, part := range parts {
+		if factors, err = s.factorContents(factors, part, shared); err != nil {
+			return nil, err
+		}
+	}
+	merged := factors[:start]
+	for _, f := range factors[start:] {
+		if i := slices.IndexFunc(merged[start:], func(g Irreducible) bool { return g.Poly.Equal(f.Poly) }); i >= 0 {
+			merged[start+i].Multiplicity += f.Multiplicity
+		} else {
+			merged = append(merged, f)
+		}
+	}
+	return merged, nil
 }
 
 // factorRepeated appends the factors of p, each of which has every variable.

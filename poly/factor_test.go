@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -207,4 +208,39 @@ func TestNormsAreNeverIrreducibleOverC(t *testing.T) {
 		}
 	})
 	assert.Greater(t, tried, 15)
+}
+
+// Each list is of irreducibles: Selmer's, Eisenstein's, or of degree 1 in a variable.
+func TestShortcuts(t *testing.T) {
+	for _, c := range []struct {
+		factors []string
+		parts   int // that splitQuickly returns
+	}{
+		{[]string{"x^4 - x - 1"}, 1}, {[]string{"x^5 - x - 1"}, 1}, {[]string{"x^3 + 2"}, 1},
+		{[]string{"x^2 + 2", "x^3 + 2"}, 0}, {[]string{"x^2 + 2", "x^2 + 3"}, 0}, {[]string{"x^3 + 2", "x^3 + 3"}, 0},
+		{[]string{"6*x - 35", "x^2 + 2"}, 2}, {[]string{"x - 562949953421311", "x^4 + 2"}, 2},
+		{[]string{"x - 1", "x - 223092871"}, 0}, // one root twice, modulo every prime
+		{[]string{"x^7*y^3 + y^9*z^2 + 5*z^4"}, 1}, {[]string{"x^2 + y^3"}, 1},
+		{[]string{"x + y", "x - y"}, 0}, {[]string{"x + y + 1", "x + 2*y + 3"}, 0},
+		{[]string{"x*y^3 + 2*z^2 - 7", "3*x*z^5 - y^2"}, 2}, {[]string{"x*y + 2", "x*y + 2", "x^9*z + 36893488147419103233*y"}, 2},
+	} {
+		product := parse(t, "("+strings.Join(c.factors, ")*(")+")")
+		parts, err := newAlgebra(nil).splitQuickly(product.packed())
+		require.NoError(t, err)
+		assert.Len(t, parts, c.parts, c.factors)
+		var got []string
+		for _, f := range factorOf(t, product).Factors {
+			got = append(got, slices.Repeat([]string{f.Poly.String()}, f.Multiplicity)...)
+		}
+		assert.ElementsMatch(t, c.factors, got)
+	}
+}
+
+func TestAProductHasNoRigidPolygon(t *testing.T) {
+	forFamilies(t, 300, func(t *rapid.T, f family) {
+		f.vars, f.exponents = pick(t, 2, 3, 5), []int{1, 2, 3, 7}
+		if a, b := f.poly(), f.poly(); a.Len() > 1 && b.Len() > 1 {
+			require.False(t, newAlgebra(nil).hasRigidPolygon(a.Mul(b).packed()))
+		}
+	})
 }

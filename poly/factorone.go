@@ -42,40 +42,17 @@ func fromList(name []string, list []*big.Int) *packed {
 	return out.canonical()
 }
 
-// lacksRoots reports whether some small prime shows that p is a quadratic or cubic
-// with no rational root, which settles most of them at once.
-func (p *packed) lacksRoots() bool {
-	if p.field(0).get(p.exps) > 3 {
-		return false
-	}
-	var c view
-	for _, q := range []modp.Field{2, 3, 5, 7, 11, 13, 17, 19, 23} {
-		list := make([]uint64, p.field(0).get(p.exps)+1, 4)
-		for i, entry := range p.coefs.entries {
-			list[p.field(0).get(p.monomial(i))] = q.Reduce(entry < 0, c.of(&p.coefs, entry).Bits())
-		}
-		root := list[len(list)-1] == 0
-		for x := uint64(0); x < uint64(q) && !root; x++ {
-			var value uint64
-			for _, c := range slices.Backward(list) {
-				value = value*x + c
-			}
-			root = value%uint64(q) == 0
-		}
-		if !root {
-			return true
-		}
-	}
-	return false
-}
-
 // factorInOne factors a primitive squarefree f with a constant term.
 func (s *algebra) factorInOne(f *packed) ([]*packed, error) {
-	if f.lacksRoots() {
-		return []*packed{f}, nil
+	var linear []*packed
+	for parts := f.byRoots(); parts != nil; parts = f.byRoots() {
+		if linear = append(linear, parts[0]); len(parts) == 1 {
+			return linear, nil
+		}
+		f = parts[1]
 	}
 	factors, f, err := s.takeCyclotomic(f)
-	if err != nil || f.isConstant() {
+	if factors = append(factors, linear...); err != nil || f.isConstant() {
 		return factors, err
 	}
 	r := recombination{algebra: s, factors: factors}

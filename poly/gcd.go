@@ -48,7 +48,9 @@ func (p Poly) Primitive() (content *big.Rat, primitive Poly) {
 		return new(big.Rat), p
 	}
 	a, b := p.packed(), p.packed().primitive()
-	content = a.coef(0)
+	if content = a.coef(0); a == b {
+		return content.SetInt64(1), p
+	}
 	return content.Quo(content, b.coef(0)), wrap(b)
 }
 
