@@ -222,6 +222,7 @@ func TestShortcuts(t *testing.T) {
 		{[]string{"x - 1", "x - 223092871"}, 0}, // one root twice, modulo every prime
 		{[]string{"x^7*y^3 + y^9*z^2 + 5*z^4"}, 1}, {[]string{"x^2 + y^3"}, 1},
 		{[]string{"x + y", "x - y"}, 0}, {[]string{"x + y + 1", "x + 2*y + 3"}, 0},
+		{[]string{"x*y + 2*z", "x^3 + 3*y*z^4", "x^9*z + 5*y^7"}, 2},
 		{[]string{"x*y^3 + 2*z^2 - 7", "3*x*z^5 - y^2"}, 2}, {[]string{"x*y + 2", "x*y + 2", "x^9*z + 36893488147419103233*y"}, 2},
 	} {
 		product := parse(t, "("+strings.Join(c.factors, ")*(")+")")

@@ -18,7 +18,7 @@ func (s *algebra) byGrouping(p *packed) ([]*packed, error) {
 	if len(row) < 2 || p.len()%len(row) != 0 {
 		return nil, nil
 	}
-	column := p.termsWithRatio(row[1])
+	column := p.termsWithRatio(row[len(row)-1])
 	if len(row)*len(column) != p.len() {
 		return nil, nil
 	}
