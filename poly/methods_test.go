@@ -134,6 +134,13 @@ func TestMulLine(t *testing.T) {
 	require.Greater(t, tried, 15)
 }
 
+func TestMulLineAtTheEdgeOfItsHalves(t *testing.T) {
+	for _, n := range []int{9, 17, 200} {
+		p := parse(t, fmt.Sprintf("(2^31-1)*(x^%d-1)/(x-1)", n))
+		requireSame(t, parse(t, fmt.Sprintf("-(2^31-1)^2*(x^%d-1)^2/(x^2-2x+1)", n)), p.Neg().Mul(p))
+	}
+}
+
 // Only long operands make several batches, and fill the tournament.
 func TestLongOperands(t *testing.T) {
 	forFamilies(t, 40, func(t *rapid.T, f family) {

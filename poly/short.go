@@ -177,11 +177,12 @@ func (w *workspace) mulLine(p, q *packed) *packed {
 	x, y := p.coefs.bitLen(), q.coefs.bitLen()
 	size := x + y + bits.Len(uint(m))
 	wide := max(x, y) > 31 || size > inlineBits
-	if wide && (m > maxWideLineLen || max(x, y) > inlineBits || size > sumBits) {
+	halved := wide && max(x, y) <= 31 && generated && m > fewTerms && m <= maxLineLen/2
+	if wide && !halved && (m > maxWideLineLen || max(x, y) > inlineBits || size > sumBits) {
 		return nil
 	}
 	length := (m + n - 1 + vectorWords - 1) &^ (vectorWords - 1)
-	w.dense = zeroed(w.dense, 2*m+2*length)
+	w.dense = zeroed(w.dense, 2*m+2*length+(m+length)*bit(halved))
 	z, a, b := w.dense[:length], w.dense[length:length+m], w.dense[length+m:]
 	p.spread(a)
 	q.spread(b[m-1:])
@@ -191,10 +192,23 @@ func (w *workspace) mulLine(p, q *packed) *packed {
 	e := uint64(topP+topQ) * step
 	if wide {
 		out.coefs.limbs = reserve(out.coefs.limbs, 3*(m+n))
+		high := w.dense[2*m+2*length:]
+		if halved { // the sums for each half of a's bits fit a word
+			for i, c := range a {
+				high[length+i], a[i] = c>>16, int64(uint16(c))
+			}
+			convolve(z, a, b)
+			convolve(high[:length], high[length:], b)
+		}
 		slices.Reverse(a)
 		for ; k < m+n-1; k, e = k+1, e-step {
-			from, to := max(0, m-1-k), min(m, m+n-1-k)
-			if sum := dot128(a[from:to], b[k+from:]); sum != (int128{}) {
+			var sum int128
+			if from, to := max(0, m-1-k), min(m, m+n-1-k); halved {
+				sum = product128(high[k], 1<<16).add(int128{uint64(z[k]), uint64(z[k] >> 63)})
+			} else {
+				sum = dot128(a[from:to], b[k+from:])
+			}
+			if sum != (int128{}) {
 				out.exps = append(out.exps, e)
 				out.coefs.push128(sum)
 			}
