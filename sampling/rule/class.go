@@ -31,9 +31,16 @@ func (r *Rule) Assumes() string {
 	return "the chain is irreducible and on the rule's support"
 }
 
+func (r *Rule) checkStates(n int) error {
+	if want := len(r.file.Steps); n != want {
+		return outside("it has %d states, and the rule is for %d", n, want)
+	}
+	return nil
+}
+
 func (r *Rule) fits(c *chain.Chain) error {
-	if c.N() != r.states() {
-		return outside("it has %d states, and the rule is for %d", c.N(), r.states())
+	if err := r.checkStates(c.N()); err != nil {
+		return err
 	}
 	names := c.States()
 	for i, row := range r.file.Steps {
@@ -131,8 +138,8 @@ type screened struct {
 
 func (s *screened) Next() ([]int, error) {
 	names := s.names
-	if len(names) != s.rule.states() {
-		return nil, outside("it has %d states, and the rule is for %d", len(names), s.rule.states())
+	if err := s.rule.checkStates(len(names)); err != nil {
+		return nil, err
 	}
 	row, err := s.Recording.Next()
 	if err != nil {

@@ -50,8 +50,8 @@ func Numbering(states []string) (numbers []int, byName bool) {
 
 // For returns the rule with its states in the order of these, by their [Numbering].
 func (r *Rule) For(states []string) (*Rule, error) {
-	if len(states) != r.states() {
-		return nil, fmt.Errorf("%w: it has %d states, and the rule is for %d", ErrClass, len(states), r.states())
+	if err := r.checkStates(len(states)); err != nil {
+		return nil, err
 	}
 	numbers, _ := Numbering(states)
 	places := func(path []int) (moved []int) {
@@ -80,8 +80,6 @@ func permuted[Entry any](matrix [][]Entry, order []int) (rows [][]Entry) {
 	}
 	return rows
 }
-
-func (r *Rule) states() int { return len(r.file.Steps) }
 
 // Start gives the states in which the copies begin a trial. A run may start anywhere,
 // but is quickest from these.
