@@ -6,7 +6,6 @@ import (
 	"hash/maphash"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/polycheck/polycheck/sampling"
 )
@@ -122,6 +121,9 @@ func (r *replayer) rescue(err *error) {
 	}
 }
 
+// changedByOthers are the packages whose values change with no help from the sampler.
+var changedByOthers = []string{"context", "testing", "sync"}
+
 // fingerprint hashes all that a sampler's fields lead to, which must never change.
 func fingerprint(seed maphash.Seed, s sampling.Sampler) uint64 {
 	seen := map[uintptr]bool{}
@@ -129,7 +131,7 @@ func fingerprint(seed maphash.Seed, s sampling.Sampler) uint64 {
 	hash = func(v reflect.Value) (sum uint64) {
 		mix := func(part uint64) { sum = maphash.Comparable(seed, [2]uint64{sum, part}) }
 		switch kind := v.Kind(); {
-		case !v.IsValid() || slices.Contains(strings.Fields("context testing sync"), v.Type().PkgPath()): // others change these
+		case !v.IsValid() || slices.Contains(changedByOthers, v.Type().PkgPath()):
 		case kind == reflect.Pointer && !seen[v.Pointer()], kind == reflect.Interface:
 			if kind == reflect.Pointer {
 				seen[v.Pointer()] = true

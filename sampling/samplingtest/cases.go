@@ -121,6 +121,7 @@ func smaller(c *chain.Chain, start []int) iter.Seq2[*chain.Chain, []int] {
 				return
 			}
 		}
+		before := size(c)
 		for _, paired := range []bool{false, true} {
 			if paired && (!c.Irreducible() || !c.Reversible()) {
 				return
@@ -137,7 +138,7 @@ func smaller(c *chain.Chain, start []int) iter.Seq2[*chain.Chain, []int] {
 						rows[at/n].AddInt(at%n, w)
 					}
 					d, err := chain.FromCounts(c.States(), rows, false)
-					if err == nil && size(d).Cmp(size(c)) < 0 && !yield(d, start) {
+					if err == nil && size(d).Cmp(before) < 0 && !yield(d, start) {
 						return
 					}
 				}
