@@ -43,8 +43,9 @@ func numbersColumns(rows []row) bool {
 
 func isArrow(cell string) bool { return cell == "->" || cell == "→" }
 
-func (r *reader) edgeList(g *grid) error {
-	c, rows, err := r.findEdges(g)
+// edgeList reads a grid as a list, given its edgeHeader.
+func (r *reader) edgeList(g *grid, named *edgeColumns) error {
+	c, rows, err := r.findEdges(g, named)
 	if err != nil {
 		return err
 	}
@@ -188,11 +189,10 @@ func isChoice(rows []row, c edgeColumns, action int) bool {
 }
 
 // findEdges returns the columns, and the rows that are edges.
-func (r *reader) findEdges(g *grid) (c edgeColumns, rows []row, err error) {
-	named := g.edgeHeader()
+func (r *reader) findEdges(g *grid, named *edgeColumns) (c edgeColumns, rows []row, err error) {
 	switch {
 	case len(r.opt.Columns) > 0:
-		c, err = g.choose(r.opt.Columns)
+		c, err = g.choose(r.opt.Columns, named)
 	case named != nil && r.opt.Header != "no":
 		c = *named
 	default:

@@ -191,11 +191,13 @@ func (r *reader) grid(g *grid, isEdgeList bool) error {
 		return errors.New("the file has no entries outside its comments")
 	case r.opt.As == Sequence:
 		return r.sequences(g)
-	case isEdgeList || len(r.opt.Columns) > 0 || g.edgeHeader() != nil:
-		return r.edgeList(g)
+	}
+	switch named := g.edgeHeader(); {
+	case isEdgeList || len(r.opt.Columns) > 0 || named != nil:
+		return r.edgeList(g, named)
 	case r.opt.Format != "table" && g.looksLikeEdges():
 		r.note("read as an edge list: from, to and any weight")
-		return r.edgeList(g)
+		return r.edgeList(g, nil)
 	}
 	// The corner of a matrix is often "state" too, but then its rows all differ.
 	for i, row := range g.head()[:len(g.head())-1] {

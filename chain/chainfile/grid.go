@@ -127,7 +127,7 @@ func across(r row, columns []int) []string { return mapped(columns, r.cell) }
 func mapped[From, To any](items []From, f func(From) To) []To { return tabular.Map(items, f) }
 
 // choose finds the columns of an edge list that the options name or number.
-func (g *grid) choose(names []string) (edgeColumns, error) {
+func (g *grid) choose(names []string, named *edgeColumns) (edgeColumns, error) {
 	option := use("Columns")
 	if names = mapped(names, tabular.Clean); len(names) < 2 || names[0] == "" || names[1] == "" {
 		return edgeColumns{}, job.Advise("%v needs FROM,TO or FROM,TO,WEIGHT", option)
@@ -148,7 +148,7 @@ func (g *grid) choose(names []string) (edgeColumns, error) {
 			if len(names) == 3 {
 				c.weight = find(r, names[2])
 			}
-			if named := g.edgeHeader(); byNumber && named != nil {
+			if byNumber && named != nil {
 				c.header = named.header
 			} else if byNumber {
 				c.header = -1
