@@ -25,9 +25,9 @@ var (
 
 // splitLaTeX reads the rows of a matrix, array or tabular environment.
 func splitLaTeX(lines []string) (*grid, error) {
-	g := &grid{separator: '&'}
-	if at := latexFactor().FindStringIndex(strings.Join(lines, "\n")); at != nil && !strings.Contains(strings.Join(lines, "\n")[:at[0]+1], `\begin{equation}`) {
-		return nil, fmt.Errorf("line %d: a factor comes before the matrix: multiply it in", lineAt(strings.Join(lines, "\n"), at[0]))
+	g, text := &grid{separator: '&'}, strings.Join(lines, "\n")
+	if at := latexFactor().FindStringIndex(text); at != nil && !strings.Contains(text[:at[0]+1], `\begin{equation}`) {
+		return nil, fmt.Errorf("line %d: a factor comes before the matrix: multiply it in", lineAt(text, at[0]))
 	}
 	for i, line := range lines {
 		for _, part := range latexRowEnd().Split(line, -1) {

@@ -101,12 +101,13 @@ func cell(text string) string {
 
 // spell writes a weight exactly, as a decimal if it has one.
 func spell(weight chain.Quotient) string {
-	if x, isNumber := weight.Num.Constant(); isNumber && weight.IsWhole() {
+	x, isNumber := weight.Num.Constant()
+	if isNumber && weight.IsWhole() {
 		if digits, ends := x.FloatPrec(); ends && digits <= 40 {
 			return x.FloatString(digits)
 		}
 	}
-	if _, isNumber := weight.Num.Constant(); isNumber && len(weight.Den.Vars()) == 1 && weight.Den.String() == weight.Den.Vars()[0] {
+	if isNumber && len(weight.Den.Vars()) == 1 && weight.Den.String() == weight.Den.Vars()[0] {
 		return weight.Num.String() + "/(" + weight.Den.String() + ")" // 1/s could be a rate with its unit
 	}
 	return weight.String()
@@ -156,11 +157,12 @@ func (r *Reading) writeMarket(w *bytes.Buffer, rows func(int) []chain.QuotientEd
 	for i := range n {
 		for _, e := range rows(i) {
 			x, _ := e.Weight.Num.Constant()
-			text := spell(e.Weight)
+			spelt := spell(e.Weight)
+			text := spelt
 			for digits := 17; strings.Contains(text, "/") || meaning[text] != nil && meaning[text].Cmp(x) != 0; digits++ {
 				text = exact.Decimal(x, digits)
 			}
-			if meaning[text] == nil && text != spell(e.Weight) {
+			if meaning[text] == nil && text != spelt {
 				fmt.Fprintf(w, "%% polycheck exactly: %s is %s\n", text, x.RatString())
 			}
 			meaning[text], entries = x, append(entries, fmt.Sprintf("%d %d %s\n", i+1, e.To+1, text))
