@@ -203,7 +203,7 @@ func (r *reader) jsonRows(n node) ([]row, error) {
 			return nil, job.Advise("%q says that the columns are the origins: use %v", n.keys[k], useTranspose)
 		}
 	}
-	table, areEdges := n.items[tables[0]], len(tabular.Find(n.keys[tables[0]:tables[0]+1], "edges links")) > 0
+	table, areEdges := n.items[tables[0]], isAmong(tabular.Key(n.keys[tables[0]]), "edges links")
 	top := n.list("states labels names columns cols colnames to nodes")
 	if table.holds('[') && len(table.items[0].items) == 3 && r.opt.As != Sequence { // from, to and a weight
 		areEdges = areEdges || every(table.items[0].cells()[:2], func(end string) bool { return isWord(end) && slices.Contains(top, end) })

@@ -86,7 +86,7 @@ func (r *reader) withBothBorders(header row, body []row, columns []int) *table {
 	}
 	corner, both := header.cell(t.sideColumn), slices.Concat(t.top, t.side)
 	t.rowsAre = cmp.Or(t.rowsAre, corner)
-	announced := corner == "" || len(tabular.Find([]string{corner}, cornerNames)) > 0
+	announced := corner == "" || isAmong(tabular.Key(corner), cornerNames)
 	if isNumber(corner) || tabular.IsMissing(corner) || every(t.top, isBlank) || every(t.side, isBlank) || !announced && r.isEntry(corner, t) {
 		return nil
 	}
