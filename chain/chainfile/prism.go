@@ -107,7 +107,7 @@ func (r *reader) transitions(line row, first int) error {
 
 // storm reads transitions that have no size line, so the states are those named.
 func (r *reader) storm(s *scanner) error {
-	if err := (&grid{separator: ' '}).checkSize(s.text); err != nil {
+	if err := checkSize(s.text, ' '); err != nil {
 		return err
 	}
 	for line, ok := s.data(); ok; line, ok = s.data() {

@@ -40,7 +40,7 @@ func splitText(ctx context.Context, text string) (*grid, error) {
 	if g.separator == '\t' && slices.ContainsFunc(sample, func(line string) bool { return slices.ContainsFunc(strings.Split(line, "\t"), holdsFractions) }) {
 		g.separator = ' '
 	}
-	if err := g.checkSize(text); err != nil {
+	if err := checkSize(text, g.separator); err != nil {
 		return nil, err
 	}
 	g.openEnded = g.separator != ' ' && strings.HasSuffix(text, string(g.separator))
@@ -49,7 +49,7 @@ func splitText(ctx context.Context, text string) (*grid, error) {
 
 // checkSize refuses a text that is past a limit, without splitting it. It counts the lines
 // from the first that ends in a digit, which leaves out a header of words.
-func (g *grid) checkSize(text string) error {
+func checkSize(text string, separator rune) error {
 	if len(text) < 2*MaxEdges {
 		return nil
 	}
@@ -62,7 +62,7 @@ func (g *grid) checkSize(text string) error {
 	if rows > MaxEdges {
 		return errTooManyEdges
 	}
-	cells := strings.FieldsFunc(last, func(c rune) bool { return c == g.separator })
+	cells := strings.FieldsFunc(last, func(c rune) bool { return c == separator })
 	if len(cells) > 0 && (isWord(cells[0]) || len(cells[0]) > 3 && isWhole(cells[0])) { // a label
 		cells = cells[1:]
 	}
