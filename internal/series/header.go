@@ -63,15 +63,19 @@ func (t *top) column(j int) []string {
 // given, those are the cells that only this row has, or its repeats as a header.
 func (t *top) foreign(row topRow) []string {
 	repeats := 1
-	if len(row.cells) > 1 && isNamed(row) || len(tabular.Find(row.cells, stateNames)) > 0 {
+	if len(row.cells) > 1 && isNamed(row) || len(tabular.Find(row.cells, tabular.StateHeadings)) > 0 {
 		repeats = count(t.rows, func(r topRow) bool { return r.written == row.written })
 	}
-	return slices.DeleteFunc(row.filled(), func(cell string) bool {
-		return t.isMissing(cell) || t.isState(cell) || t.opt.States == nil && t.uses[cell] > repeats
-	})
+	return slices.DeleteFunc(row.filled(), func(cell string) bool { return t.isObservation(cell, repeats) })
 }
 
-const stateNames, endNames = "state states status", "from to source target"
+// isObservation reports whether a cell is missing or a state. Where the states are
+// not given, it is one if it is used more than so many times.
+func (t *top) isObservation(cell string, repeats int) bool {
+	return t.isMissing(cell) || t.isState(cell) || t.opt.States == nil && t.uses[cell] > repeats
+}
+
+const endNames = "from to source target"
 
 // mostHeadings are looked at, in a row that may be a long sequence.
 const mostHeadings = 64

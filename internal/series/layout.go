@@ -150,9 +150,7 @@ func (t *top) chooseColumns() error {
 // labelsRows reports whether a column's cells all differ, and are mostly not states.
 func (t *top) labelsRows(j int) bool {
 	cells := t.column(j)
-	recurring := count(cells, func(cell string) bool {
-		return t.isMissing(cell) || t.isState(cell) || t.opt.States == nil && t.uses[cell] > 1
-	})
+	recurring := count(cells, func(cell string) bool { return t.isObservation(cell, 1) })
 	if t.width < 2 || !distinct(cells) || t.opt.States != nil && recurring == 0 {
 		return t.width > 1 && distinct(cells)
 	}

@@ -176,6 +176,9 @@ func Find(header []string, names string) []int {
 // Remarks are the names of a column that is only for people to read.
 const Remarks = "comment comments note notes remark remarks description"
 
+// StateHeadings are the names of a column of states.
+const StateHeadings = "state states status"
+
 // Panel finds the columns of a log that has one observation a row. Each is -1
 // unless exactly one column has such a name.
 func Panel(header []string) (id, time, state int) {
@@ -187,7 +190,7 @@ func Panel(header []string) (id, time, state int) {
 	}
 	return only("id copy chain run trajectory sequence subject individual unit copyid chainid runid subjectid userid pid ptnum patientid personid customerid firmid runnumber"),
 		only("time t step tick period wave date timestamp year month months week day iteration"),
-		only("state states status")
+		only(StateHeadings)
 }
 
 // Quote shows a cell in a message, shortened if it is long.
