@@ -139,5 +139,5 @@ func auditStart(c *chain.Chain, sampler sampling.Sampler, start *startNames) ([]
 	case !passive:
 		return nil, nil
 	}
-	return start.states(c, p.Copies())
+	return start.states(c.States(), p.Copies())
 }

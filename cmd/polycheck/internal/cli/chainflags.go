@@ -151,8 +151,8 @@ func (in *chainInput) numeric(cmd *cobra.Command, path string, as interpretation
 }
 
 // stateIndex finds the state that a flag names.
-func stateIndex(c interface{ States() []string }, flag, name string) (int, error) {
-	i, err := chainfile.FindState(c.States(), name)
+func stateIndex(states []string, flag, name string) (int, error) {
+	i, err := chainfile.FindState(states, name)
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", flag, err)
 	}

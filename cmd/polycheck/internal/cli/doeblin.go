@@ -117,7 +117,7 @@ func (r *doeblinRun) load(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if r.options.Star, err = stateIndex(c, "--bridge", cmp.Or(r.bridge, c.States()[0])); err != nil {
+	if r.options.Star, err = stateIndex(c.States(), "--bridge", cmp.Or(r.bridge, c.States()[0])); err != nil {
 		return err
 	}
 	couple := doeblin.Independent

@@ -75,7 +75,8 @@ func (r *mixingRun) solve() (err error) {
 }
 
 func (r *mixingRun) printLaw(name string, at int64) error {
-	from, err := stateIndex(r.chain, "--from", name)
+	states := r.chain.States()
+	from, err := stateIndex(states, "--from", name)
 	if err == nil {
 		err = r.solve()
 	}
@@ -89,7 +90,6 @@ func (r *mixingRun) printLaw(name string, at int64) error {
 	if period := r.chain.Period(); period > 1 {
 		note(r.cmd, fmt.Sprintf("the chain has period %d, so its law never comes near the stationary one", period))
 	}
-	states := r.chain.States()
 	if *r.asJSON {
 		return printJSON(r.cmd, struct {
 			From     string                    `json:"from"`

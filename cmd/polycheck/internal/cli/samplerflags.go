@@ -45,7 +45,7 @@ func (in *samplerInput) load(cmd *cobra.Command, a sampling.Algorithm, path stri
 	}
 	c, err := in.numeric(cmd, path, as)
 	if err == nil && in.options.Rooted {
-		in.options.Root, err = stateIndex(c, "--root", in.root)
+		in.options.Root, err = stateIndex(c.States(), "--root", in.root)
 	}
 	return c, err
 }

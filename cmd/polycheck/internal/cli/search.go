@@ -21,7 +21,7 @@ type searchRun struct {
 	support, family string
 	point           []string
 	start           *startNames
-	names           stateNames
+	names           []string // of the states, in the order in which a rule numbers them
 	output          *output
 	input           *chainInput
 	asJSON          *bool

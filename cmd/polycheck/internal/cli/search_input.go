@@ -16,12 +16,8 @@ import (
 	"github.com/polycheck/polycheck/sampling/rule"
 )
 
-// stateNames are a file's states, in the order in which a rule numbers them.
-type stateNames []string
-
-func (s stateNames) States() []string { return s }
-
-func numerals(n int) (names stateNames) {
+// numerals names n states from 1.
+func numerals(n int) (names []string) {
 	for i := range n {
 		names = append(names, strconv.Itoa(i+1))
 	}
@@ -29,7 +25,7 @@ func numerals(n int) (names stateNames) {
 }
 
 // numbered numbers a file's states for a rule, and notes how if their names do not say.
-func numbered(cmd *cobra.Command, states []string) (numbers []int, names stateNames) {
+func numbered(cmd *cobra.Command, states []string) (numbers []int, names []string) {
 	numbers, byName := rule.Numbering(states)
 	if byName {
 		return numbers, numerals(len(states))

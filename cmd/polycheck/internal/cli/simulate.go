@@ -40,7 +40,7 @@ row. watch and --as sequence read the log.`,
 		if err != nil {
 			return err
 		}
-		if r.Start, err = start.states(c, min(r.Copies, sampling.MaxCopies)); err != nil {
+		if r.Start, err = start.states(c.States(), min(r.Copies, sampling.MaxCopies)); err != nil {
 			return err
 		}
 		if c.IsRates() {

@@ -168,7 +168,7 @@ func stationarySolve[Column any](
 	closed, transient := c.Classes()
 	a := &stationaryAnswer{states: c.States(), transient: transient}
 	for _, name := range o.to {
-		i, err := stateIndex(c, "--to", name)
+		i, err := stateIndex(a.states, "--to", name)
 		if err != nil {
 			return nil, err
 		}

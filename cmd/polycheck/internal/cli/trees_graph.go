@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/polycheck/polycheck/arbor"
 	"github.com/polycheck/polycheck/internal/words"
@@ -55,9 +54,7 @@ func (r *treesRun) loadComplete(arg string, undirected bool) error {
 	if err != nil {
 		return err
 	}
-	for i := range n {
-		r.states = append(r.states, strconv.Itoa(i+1))
-	}
+	r.states = numerals(n)
 	switch {
 	case r.count || r.abc:
 	case undirected:
@@ -68,11 +65,9 @@ func (r *treesRun) loadComplete(arg string, undirected bool) error {
 	return r.findRoot()
 }
 
-func (r *treesRun) States() []string { return r.states }
-
 func (r *treesRun) findRoot() (err error) {
 	if r.cmd.Flags().Changed("root") {
-		r.root, err = stateIndex(r, "--root", r.rootName)
+		r.root, err = stateIndex(r.states, "--root", r.rootName)
 	}
 	return err
 }
