@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -127,7 +126,7 @@ func writeFactors(w io.Writer, f poly.Factorization, overC []poly.OverC) {
 		} else if c.Irreducible != nil {
 			verdict = "splits, as " + c.Reason
 		}
-		fmt.Fprintln(w, strings.TrimRight(words.Wrap("  ", name+" "+verdict, 6, width()), "\n"))
+		fmt.Fprintln(w, words.Wrap("  ", name+" "+verdict, 6, width()))
 	}
 }
 
