@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -78,12 +78,10 @@ func (t *table) summarise() error {
 	fmt.Fprintln(t.out, "\n| Group | Cases | Geometric mean | Worst | Which |\n|---|--:|--:|--:|---|")
 	for _, group := range groups {
 		var ratios []float64
-		worst := row{Ours: 1, Peer: math.Inf(1)}
 		for _, r := range members[group] {
-			if ratios = append(ratios, r.ratio()); r.ratio() < worst.ratio() {
-				worst = r
-			}
+			ratios = append(ratios, r.ratio())
 		}
+		worst := members[group][floats.MinIdx(ratios)]
 		fmt.Fprintf(t.out, "| %s | %d | %.3g | %.3g | %s |\n", group, len(ratios), stat.GeometricMean(ratios, nil), worst.ratio(), worst.Name)
 	}
 	return errors.Join(faults...)
