@@ -1,4 +1,4 @@
-// Seconds per weighted random arborescence (Boost random_spanning_tree, on the counts of gen_counts.py);
+// Seconds per weighted random arborescence (Boost random_spanning_tree, on denseWeights of package sampling's tests);
 // check = 1e6 * the mean weight of a tree's edges.
 // Build: g++ -O2 -DNDEBUG trees_boost.cpp -o trees_boost. Usage: trees_boost N
 #include <boost/graph/adjacency_list.hpp>
