@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 //go:embed *.v _CoqProject
@@ -32,9 +33,11 @@ var definition = regexp.MustCompile(`(?m)(?:^\(\* ((?:[^*]|\*+[^*)])*)\*\)\n)?` 
 
 // Lookup finds a definition of the statement files, such as "theorem_5_1".
 func Lookup(name string) (Definition, bool) {
-	d, ok := definitions(embedded)[name]
+	d, ok := embeddedDefinitions()[name]
 	return d, ok
 }
+
+var embeddedDefinitions = sync.OnceValue(func() map[string]Definition { return definitions(embedded) })
 
 func definitions(sources fs.FS) map[string]Definition {
 	found := map[string]Definition{}
