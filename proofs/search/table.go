@@ -27,14 +27,12 @@ func Table(ctx context.Context, p Problem, opt Options, check func(Answer) error
 	table := make([][]Verdict, p.Copies)
 	for c := range table {
 		table[c] = make([]Verdict, p.Horizon)
+		size := 0.0
 		for k := range table[c] {
-			size := m.estimate(ctx, c+1, k+1)
-			if cells = append(cells, cell{c + 1, k + 1, size}); size > float64(hopeless*m.limit()) {
-				for k++; k < p.Horizon; k++ { // a family's estimates are costly, and only grow
-					cells = append(cells, cell{c + 1, k + 1, size})
-				}
-				break
+			if size <= float64(hopeless*m.limit()) { // a family's estimates are costly, and only grow
+				size = m.estimate(ctx, c+1, k+1)
 			}
+			cells = append(cells, cell{c + 1, k + 1, size})
 		}
 	}
 	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(a.size, b.size) })
