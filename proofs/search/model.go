@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/polycheck/polycheck/arbor"
-	"github.com/polycheck/polycheck/poly"
 )
 
 // A model writes the chains of a class in free variables: the move i→j has chance
@@ -63,13 +62,13 @@ func (m *model) chance(c int, e Edge) factor {
 }
 
 func (m *model) listTrees(edges []Edge) error {
-	var weighted []arbor.Edge
+	targets := make([][]int, m.States)
 	var p [MaxStates][MaxStates]int
 	for _, e := range edges {
-		weighted = append(weighted, arbor.Edge{From: e.From, To: e.To, Weight: poly.Int(1)})
+		targets[e.From] = append(targets[e.From], e.To)
 		p[e.From][e.To] = m.chance(0, e)[0]
 	}
-	g, count := arbor.New(m.States, weighted), 0
+	g, count := arbor.Unweighted(targets), 0
 	for root := range m.w {
 		for tree := range g.Trees(root) {
 			if count++; count > MaxTrees {
