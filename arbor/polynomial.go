@@ -57,11 +57,11 @@ func (b block) polynomial(ctx context.Context) (poly.Poly, error) {
 	if err != nil {
 		return poly.Poly{}, err
 	}
-	states := float64(b.N() - 1)
-	terms := min(s.choices, monomials(len(b.names()), s.least, s.most))
 	if few {
 		return b.Expand(ctx, 0)
 	}
+	states := float64(b.N() - 1)
+	terms := min(s.choices, monomials(len(b.names()), s.least, s.most))
 	plan, err := matrix.Plan(ctx, b.symbolicLaplacian(0), true)
 	if err != nil {
 		return poly.Poly{}, err
