@@ -109,18 +109,15 @@ func (r *recombination) localFactors() (best *dense.Ring, factors [][]float64, e
 			break
 		}
 		ring := dense.NewSmallRing(p, r.spend)
-		f := r.rest.listModulo(ring.Floats)
-		usable := f[0] != 0 && ring.MakeMonic(f) == nil
-		if usable {
-			if usable, err = ring.IsSquarefree(f); err != nil {
-				return nil, nil, err
-			}
+		var splitting *dense.Splitting
+		err := dense.ErrUnlucky
+		if f := r.rest.listModulo(ring.Floats); f[0] != 0 {
+			splitting, err = ring.Split(f)
 		}
-		if !usable { // many roots need a larger field
+		if errors.Is(err, dense.ErrUnlucky) { // many roots need a larger field
 			p += (limit - p) / 256
 			continue
 		}
-		splitting, err := ring.Split(f)
 		if err != nil || splitting.RuleOut(possible) {
 			return nil, nil, err
 		}

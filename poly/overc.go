@@ -139,15 +139,10 @@ func (s *algebra) hasSimplePoint(f *packed, degree int, p uint64) (bool, error) 
 		if err != nil {
 			return false, err
 		}
-		if r.MakeMonic(line) != nil {
-			continue
-		}
-		if squarefree, err := r.IsSquarefree(line); err != nil {
-			return false, err
-		} else if !squarefree {
-			continue
-		}
 		splitting, err := r.Split(line)
+		if errors.Is(err, dense.ErrUnlucky) {
+			continue
+		}
 		if err != nil {
 			return false, err
 		}

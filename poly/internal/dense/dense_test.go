@@ -109,6 +109,14 @@ func TestFactorsAndTheirLifting(t *testing.T) {
 	}
 }
 
+func TestSplitRefusesALostDegreeAndARepeatedFactor(t *testing.T) {
+	r := NewSmallRing(101, free)
+	for _, f := range [][]float64{{2, 3, 1, 0}, {3, 6, 3}} {
+		_, err := r.Split(f)
+		require.ErrorIs(t, err, ErrUnlucky)
+	}
+}
+
 func BenchmarkRing(b *testing.B) {
 	random, r := rand.New(rand.NewPCG(4, 1)), rings()[0]
 	for _, n := range []int{16, 32, 128, 512, 2048} {

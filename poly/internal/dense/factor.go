@@ -64,18 +64,28 @@ type part struct {
 	degree int
 }
 
-// IsSquarefree reports whether f has no repeated factor.
-func (r *Ring) IsSquarefree(f []float64) (bool, error) {
+// checkSquarefree is unlucky if f has a repeated factor.
+func (r *Ring) checkSquarefree(f []float64) error {
 	derivative := make([]float64, len(f)-1)
 	for i := range derivative {
 		derivative[i] = r.Times(f[i+1], float64(i+1))
 	}
 	g, err := r.GCD(slices.Clone(f), r.Trim(derivative))
-	return len(g) == 1, err
+	if err == nil && len(g) != 1 {
+		return ErrUnlucky
+	}
+	return err
 }
 
-// Split sorts the factors of a monic squarefree f, of degree 2 or more, by degree.
+// Split makes f, of degree 2 or more, monic in place, and sorts its factors by
+// degree. It is unlucky if f has lost its leading coefficient or has a repeated factor.
 func (r *Ring) Split(f []float64) (*Splitting, error) {
+	if err := r.MakeMonic(f); err != nil {
+		return nil, err
+	}
+	if err := r.checkSquarefree(f); err != nil {
+		return nil, err
+	}
 	m, x := r.modulus(f), []float64{0, 1}
 	stride := int(math.Ceil(math.Sqrt(float64(len(f)-1) / 2)))
 	frobenius, err := m.composer(m.power(x, uint64(r.Field)), stride)
