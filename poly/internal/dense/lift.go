@@ -162,9 +162,7 @@ func (n *node) divide(r *Ring, f []float64) (quotient, remainder []float64) {
 	if n.over == nil || len(f) < len(a) {
 		return r.Reduce(f, a)
 	}
-	quotient = r.Product(f[len(a)-1:], n.over)[len(n.over)-1:]
-	r.SubScaled(f, r.Product(quotient, a)[:len(a)-1], Unit)
-	return quotient, r.Trim(f[:len(a)-1])
+	return r.reduceBy(f, a, n.over)
 }
 
 // Factor returns the i-th factor, with coefficients less than the modulus in size.

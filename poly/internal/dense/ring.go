@@ -161,9 +161,7 @@ func (r *Ring) Reduce(f, monic []float64) (quotient, remainder []float64) {
 		return nil, r.Trim(f)
 	}
 	if k := len(f) - n; w == 1 && min(k, n) >= 8*minFastRemainder && r.Fourier != nil {
-		q := r.Product(f[n:], r.reciprocal(monic, k))[k-1:]
-		r.SubScaled(f, r.Product(q, monic)[:n], Unit)
-		return q, r.Trim(f[:n:n])
+		return r.reduceBy(f, monic, r.reciprocal(monic, k))
 	}
 	for i := len(f) - w; i >= n; i -= w {
 		if w > 1 || f[i] != 0 {
@@ -171,6 +169,14 @@ func (r *Ring) Reduce(f, monic []float64) (quotient, remainder []float64) {
 		}
 	}
 	return f[n:], r.Trim(f[:n:n])
+}
+
+// reduceBy is Reduce, given a reciprocal at least as long as the quotient, which is not 0.
+func (r *Ring) reduceBy(f, monic, reciprocal []float64) (quotient, remainder []float64) {
+	n := len(monic) - 1
+	quotient = r.Product(f[n:], reciprocal)[len(reciprocal)-1:]
+	r.SubScaled(f, r.Product(quotient, monic)[:n], Unit)
+	return quotient, r.Trim(f[:n:n])
 }
 
 // reciprocal returns the k coefficients of the quotient of x^(deg f + k − 1) by a
