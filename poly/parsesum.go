@@ -82,15 +82,15 @@ func nextSummand(text string, from int) int {
 	depth, quoted := 0, false
 	for i := range len(text) {
 		switch c := text[i]; {
-		case c == '`' || quoted:
-			quoted = quoted != (c == '`')
-		case c == '(' || c == '[' || c == '{':
+		case c == quote || quoted:
+			quoted = quoted != (c == quote)
+		case isOpening(rune(c)):
 			depth++
-		case c == ')' || c == ']' || c == '}':
+		case isClosing(rune(c)):
 			depth--
 		case (c == '+' || c == '-') && i >= from && depth == 0 && text[i-1]|' ' != 'e': // not that of 1e-5
 			before := strings.TrimRight(text[:i], " \t\r\n")
-			if last := text[max(len(before), 1)-1]; isDigit(last) || last == ')' || 'a' <= last|' ' && last|' ' <= 'z' {
+			if last := text[max(len(before), 1)-1]; isDigit(last) || last == ')' || isLetter(last) {
 				return i
 			}
 		}
