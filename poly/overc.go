@@ -46,7 +46,8 @@ func (f Irreducible) OverC(ctx context.Context) (OverC, error) {
 }
 
 func (s *algebra) overC(f *packed) (OverC, error) {
-	degrees, total := f.degrees(f.vars), wrap(f).Degree()
+	degrees := f.degrees(f.vars)
+	lowest, total := f.degreeRange()
 	if total == 1 {
 		return OverC{new(true), "it has degree 1"}, nil
 	}
@@ -56,7 +57,6 @@ func (s *algebra) overC(f *packed) (OverC, error) {
 	if len(f.vars) == 1 {
 		return OverC{new(false), "it has one variable and a degree above 1"}, nil
 	}
-	lowest, _ := f.degreeRange()
 	common := gcd64(uint64(total), uint64(lowest))
 	for v, degree := range degrees {
 		for _, e := range []int{degree, f.field(v).get(f.monomial(0)), f.field(v).get(f.monomial(f.len() - 1))} {
