@@ -79,10 +79,10 @@ func (a *accumulator) longProduct(x, y []big.Word) []big.Word {
 	f := factorCopies.Get().(*[2]big.Int)
 	defer factorCopies.Put(f)
 	// The product of a number by itself is quicker.
-	if u := setWords(&f[0], false, x); slices.Equal(x, y) {
+	if u := setWords(&f[0], x); slices.Equal(x, y) {
 		return modp.MulInt(a.result(), u, u).Bits()
 	}
-	return modp.MulInt(a.result(), &f[0], setWords(&f[1], false, y)).Bits()
+	return modp.MulInt(a.result(), &f[0], setWords(&f[1], y)).Bits()
 }
 
 var factorCopies = sync.Pool{New: func() any { return new([2]big.Int) }}

@@ -395,7 +395,7 @@ func viewWords(z *big.Int, negative bool, words []big.Word) *big.Int {
 	return z
 }
 
-// setWords is viewWords on a copy.
-func setWords(z *big.Int, negative bool, words []big.Word) *big.Int {
-	return viewWords(z, negative, append(z.Bits()[:0], words...))
+// setWords makes z a copy of a magnitude.
+func setWords(z *big.Int, words []big.Word) *big.Int {
+	return z.SetBits(append(z.Bits()[:0], words...))
 }
