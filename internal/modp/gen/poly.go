@@ -145,30 +145,38 @@ func lastBlock() {
 	finish()
 }
 
-func convolve() {
-	TEXT("convolveAVX2", NOSPLIT, "func(z, a, b []int64)")
-	Pragma("noescape")
-	z, left, b := base("z"), Load(Param("z").Len(), GP64()), base("b")
+// eachBlock fills z sixteen words at a time. The body builds them in vectors that start
+// as zeros, from a source that moves on in step with z.
+func eachBlock(z, left, source reg.Register, body func(sums [4]vec)) {
 	Label("block")
-	sums, window := [4]vec{zeros(), zeros(), zeros(), zeros()}, GP64()
-	a, n := base("a"), Load(Param("a").Len(), GP64())
-	MOVQ(b, window)
-	Label("loop")
-	x := broadcast(Mem{Base: a, Index: n, Scale: 8, Disp: -8})
-	for i, sum := range sums {
-		VPADDQ(binary(VPMULDQ, x, Mem{Base: window, Disp: 32 * i}), sum, sum)
-	}
-	ADDQ(U8(8), window)
-	DECQ(n)
-	JNE(LabelRef("loop"))
+	sums := [4]vec{zeros(), zeros(), zeros(), zeros()}
+	body(sums)
 	for i, sum := range sums {
 		VMOVUPD(sum, Mem{Base: z, Disp: 32 * i})
 	}
 	ADDQ(U32(128), z)
-	ADDQ(U32(128), b)
+	ADDQ(U32(128), source)
 	SUBQ(U8(16), left)
 	JGT(LabelRef("block"))
 	finish()
+}
+
+func convolve() {
+	TEXT("convolveAVX2", NOSPLIT, "func(z, a, b []int64)")
+	Pragma("noescape")
+	z, left, b := base("z"), Load(Param("z").Len(), GP64()), base("b")
+	eachBlock(z, left, b, func(sums [4]vec) {
+		window, a, n := GP64(), base("a"), Load(Param("a").Len(), GP64())
+		MOVQ(b, window)
+		Label("loop")
+		x := broadcast(Mem{Base: a, Index: n, Scale: 8, Disp: -8})
+		for i, sum := range sums {
+			VPADDQ(binary(VPMULDQ, x, Mem{Base: window, Disp: 32 * i}), sum, sum)
+		}
+		ADDQ(U8(8), window)
+		DECQ(n)
+		JNE(LabelRef("loop"))
+	})
 }
 
 // A move is four words, of which the last two are a rotation and a mask.
@@ -176,27 +184,20 @@ func moveBits() {
 	TEXT("moveBitsAVX2", NOSPLIT, "func(z, x []uint64, moves *int, n int)")
 	Pragma("noescape")
 	z, left, x, full := base("z"), Load(Param("z").Len(), GP64()), base("x"), constant(64)
-	Label("block")
-	sums, move, n := [4]vec{zeros(), zeros(), zeros(), zeros()}, param("moves"), param("n")
-	Label("loop")
-	up, mask := broadcast(Mem{Base: move, Disp: 16}), broadcast(Mem{Base: move, Disp: 24})
-	down := binary(VPSUBQ, full, up)
-	for i, sum := range sums {
-		field := binary(VANDPD, mask, Mem{Base: x, Disp: 32 * i})
-		VPOR(binary(VPSLLVQ, field, up), sum, sum)
-		VPOR(binary(VPSRLVQ, field, down), sum, sum)
-	}
-	ADDQ(U8(32), move)
-	DECQ(n)
-	JNE(LabelRef("loop"))
-	for i, sum := range sums {
-		VMOVUPD(sum, Mem{Base: z, Disp: 32 * i})
-	}
-	ADDQ(U32(128), z)
-	ADDQ(U32(128), x)
-	SUBQ(U8(16), left)
-	JGT(LabelRef("block"))
-	finish()
+	eachBlock(z, left, x, func(sums [4]vec) {
+		move, n := param("moves"), param("n")
+		Label("loop")
+		up, mask := broadcast(Mem{Base: move, Disp: 16}), broadcast(Mem{Base: move, Disp: 24})
+		down := binary(VPSUBQ, full, up)
+		for i, sum := range sums {
+			field := binary(VANDPD, mask, Mem{Base: x, Disp: 32 * i})
+			VPOR(binary(VPSLLVQ, field, up), sum, sum)
+			VPOR(binary(VPSRLVQ, field, down), sum, sum)
+		}
+		ADDQ(U8(32), move)
+		DECQ(n)
+		JNE(LabelRef("loop"))
+	})
 }
 
 // An operand is a shortTerms: two slices, a monomial and a factor. The next
