@@ -102,6 +102,11 @@ func Total(ctx context.Context, row []QuotientEdge) (Quotient, error) {
 	if err != nil {
 		return Quotient{}, err
 	}
+	return clearedTotal(ctx, edges, scale)
+}
+
+// clearedTotal is [Total] for a row that is [Cleared] already.
+func clearedTotal(ctx context.Context, edges []SymbolicEdge, scale poly.Poly) (Quotient, error) {
 	terms := make([]poly.Poly, len(edges))
 	for k, e := range edges {
 		terms[k] = e.Weight

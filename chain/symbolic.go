@@ -57,7 +57,7 @@ func FromQuotients(ctx context.Context, states []string, rows [][]QuotientEdge, 
 		if rates {
 			continue
 		}
-		total, err := Total(ctx, s.entries[i])
+		total, err := clearedTotal(ctx, s.rows[i], s.scale[i])
 		if err != nil {
 			return nil, err
 		}
