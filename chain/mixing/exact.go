@@ -41,14 +41,15 @@ func New(ctx context.Context, c *chain.Chain) (*Chain, error) {
 	if c.IsRates() {
 		return nil, fmt.Errorf("%w, where its law at a time is not rational: give the matrix of one step", ErrRates)
 	}
-	if !c.Irreducible() {
+	closed, transient := c.Classes()
+	if len(closed) > 1 || len(transient) > 0 {
 		return nil, fmt.Errorf("%w, and its distance from π is defined here only if every state reaches every other", ErrReducible)
 	}
-	pi, err := c.Stationary(ctx)
+	law, err := c.Law(ctx, closed[0])
 	if err != nil {
 		return nil, err
 	}
-	return &Chain{chain: c, pi: modular.NewVector(pi)}, nil
+	return &Chain{chain: c, pi: modular.Vector(law.Pi)}, nil
 }
 
 // A Distance is d(Time).
