@@ -68,7 +68,7 @@ func (p Field) Inv(a uint64) uint64 {
 		x, y = y, x-int64(r/a)*y
 		r, a = a, r%a
 	}
-	return uint64(x + x>>63&int64(p))
+	return p.Signed(x)
 }
 
 // Pow returns aᵉ.
@@ -92,6 +92,9 @@ func (p Field) Reduce(negative bool, words []big.Word) (r uint64) {
 	}
 	return r
 }
+
+// Signed returns the residue of an integer from −p to p − 1.
+func (p Field) Signed(x int64) uint64 { return uint64(x + x>>63&int64(p)) }
 
 // A Multiplier is a residue with ⌊2⁶⁴·Value/p⌋, which spares each product by it
 // a division (Shoup).

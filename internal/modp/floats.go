@@ -25,10 +25,7 @@ func NewFloats(p Field) *Floats { return &Floats{p, newModulus(p)} }
 func (l *Floats) Float(a uint64) float64 { return l.balanced(a) }
 
 // Residue undoes Float.
-func (l *Floats) Residue(x float64) uint64 {
-	a := int64(x)
-	return uint64(a + a>>63&int64(l.Field))
-}
+func (l *Floats) Residue(x float64) uint64 { return l.Signed(int64(x)) }
 
 // Times returns x·y.
 func (l *Floats) Times(x, y float64) float64 { return l.mul(x, y) }

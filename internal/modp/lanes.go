@@ -65,10 +65,7 @@ func (f *Fields) Set(z *Lanes, x *big.Int) {
 func (f *Fields) SetLane(z *Lanes, l int, x uint64) { z[l] = f.p[l].balanced(x) }
 
 // Lane returns one lane of x, which is reduced, as an element of its field.
-func (f *Fields) Lane(x *Lanes, l int) uint64 {
-	v := int64(x[l])
-	return uint64(v + v>>63&int64(f.p[l]))
-}
+func (f *Fields) Lane(x *Lanes, l int) uint64 { return f.p[l].Signed(int64(x[l])) }
 
 // AddMul adds m·x[k] to z[at[k]] for each k. Only x need be reduced.
 func (f *Fields) AddMul(z []Lanes, at []int32, x []Lanes, m *Lanes) {

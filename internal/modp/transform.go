@@ -124,7 +124,7 @@ func (p *prime) invert(x, room []float64) bool {
 	if r == 0 {
 		return false
 	}
-	product = p.balanced(p.Inv(uint64(r + r>>63&int64(p.Field))))
+	product = p.balanced(p.Inv(p.Signed(r)))
 	for i := len(x) - 1; i >= 0; i-- {
 		x[i], product = p.mul(product, room[i]), p.mul(product, x[i])
 	}

@@ -202,7 +202,7 @@ func (l *lifting) step() {
 			b.QuoRem(b, l.radix.base, &t)
 			digit[i] = t.Int64()
 		}
-		target[i] = p.Add(residue(r, p), uint64(digit[i]+digit[i]>>63&int64(p)))
+		target[i] = p.Add(residue(r, p), p.Signed(digit[i]))
 	}
 	x := l.lu.solve(target, l.scratch)
 	l.x.set(x)

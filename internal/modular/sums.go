@@ -32,7 +32,7 @@ func residue(words []uint64, p modp.Field) uint64 {
 	if top >= int64(p) || top < -int64(p) {
 		top %= int64(p)
 	}
-	r := uint64(top + top>>63&int64(p))
+	r := p.Signed(top)
 	for _, w := range slices.Backward(words[:len(words)-1]) {
 		_, r = bits.Div64(r, w, uint64(p))
 	}
