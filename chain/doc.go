@@ -35,4 +35,5 @@
 //	entries.go                     its entries that are quotients
 //	symbolic_law.go, kernel.go     its equations, and their solution
 //	ring.go, quotient.go           arithmetic within limits, and answers in lowest terms
+//	factored.go                    those answers as products
 package chain
