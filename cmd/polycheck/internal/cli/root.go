@@ -103,7 +103,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		fmt.Fprintln(stderr, "polycheck: interrupted")
 		return exitInterrupted
 	default:
-		tell(stderr, "polycheck: ", fmt.Sprint(job.Respell(err, asFlag)))
+		tell(stderr, "polycheck: ", job.Respell(err, asFlag))
 		return exitUsage
 	}
 }
