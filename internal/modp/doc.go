@@ -2,7 +2,7 @@
 // number-theoretic transform, which multiplies long integers and long lists of
 // them.
 //
-//	field.go        Field: residues, and vectors and polynomials of them
+//	field.go        Field: residues, and vectors of them
 //	convolution.go  products and exact quotients of lists of integers; MulInt
 //	floats.go       Floats and Fourier: residues kept as floats, for long work
 //	primes.go       the transform's primes, roots and Chinese remaindering

@@ -1,7 +1,6 @@
 package modp
 
 import (
-	"context"
 	"iter"
 	"math/big"
 	"math/bits"
@@ -9,7 +8,7 @@ import (
 )
 
 // A Field is the integers modulo a prime below 2⁶³. Its elements run from 0 to
-// p − 1, and a polynomial is a slice of them, the constant term first.
+// p − 1.
 type Field uint64
 
 // Primes yields the odd primes below 2^size, largest first, for a size up to 61.
@@ -136,47 +135,4 @@ func (p Field) balanced(a uint64) float64 {
 		return float64(int64(a - uint64(p)))
 	}
 	return float64(int64(a))
-}
-
-// Times in nanoseconds, from BenchmarkMulPoly.
-const (
-	fastProductNanos = 0.4 // of AddMul, for each element
-	slowProductNanos = 1.6
-	addMulNanos      = 20.0 // and for each call
-)
-
-// MulPoly returns the product of two polynomials, of length len(a) + len(b) − 1,
-// or nil if either is empty.
-func (p Field) MulPoly(a, b []uint64) []uint64 {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	if len(a) == 0 {
-		return nil
-	}
-	z, size, each := make([]uint64, len(a)+len(b)-1), bits.Len64(uint64(p)), slowProductNanos
-	if hasAVX2 && size <= FastBits {
-		each = fastProductNanos
-	}
-	if nanos := float64(len(a)) * (addMulNanos + each*float64(len(b))); nanos > setupNanos {
-		if plan := PlanProduct(Shape{len(a), size}, Shape{len(b), size}, len(a), len(z)); plan.Nanos < nanos {
-			c := plan.Start()
-			defer c.Release()
-			for i, x := range a {
-				c.A.Set(i, false, []big.Word{big.Word(x)})
-			}
-			for i, x := range b {
-				c.B.Set(i, false, []big.Word{big.Word(x)})
-			}
-			_ = c.Multiply(context.Background(), &a[0] == &b[0] && len(a) == len(b)) // only a context can fail it
-			for i := range z {
-				z[i] = p.Reduce(c.At(i))
-			}
-			return z
-		}
-	}
-	for i, x := range a {
-		p.AddMul(z[i:], b, x)
-	}
-	return z
 }

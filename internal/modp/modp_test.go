@@ -164,7 +164,7 @@ func TestPrimes(t *testing.T) {
 	require.Greater(t, product.BitLen(), maxPrimes*FastBits+2, "the product passes 0.8 of its bound")
 }
 
-func TestMulPoly(t *testing.T) {
+func TestAddMul(t *testing.T) {
 	bothWays(t, func(t *testing.T, r *rand.Rand) {
 		for _, p := range []Field{2, 3, 65537, firstPrimes(1)[0].Field, 1<<58 - 27, 1<<63 - 25} {
 			for _, n := range []int{1, 7, 40, 900} {
@@ -172,13 +172,14 @@ func TestMulPoly(t *testing.T) {
 				for i := range b {
 					a[i%n], b[i] = r.Uint64N(uint64(p)), uint64(p)-1-r.Uint64N(2)
 				}
-				want := make([]uint64, len(a)+len(b)-1)
+				want, got := make([]uint64, len(a)+len(b)-1), make([]uint64, len(a)+len(b)-1)
 				for i, x := range a {
+					p.AddMul(got[i:], b, x)
 					for j, y := range b {
 						want[i+j] = (want[i+j] + p.Mul(x, y)) % uint64(p)
 					}
 				}
-				require.Equal(t, want, p.MulPoly(a, b))
+				require.Equal(t, want, got)
 				require.True(t, a[0] == 0 || p.Mul(a[0], p.Inv(a[0])) == 1)
 			}
 		}
@@ -226,19 +227,6 @@ func BenchmarkMulInt(b *testing.B) {
 			b.Run(fmt.Sprint(words, name), func(b *testing.B) {
 				for z := new(big.Int); b.Loop(); {
 					mul(z, x[0], x[1])
-				}
-			})
-		}
-	}
-}
-
-func BenchmarkMulPoly(b *testing.B) {
-	for _, p := range []Field{firstPrimes(1)[0].Field, 1<<58 - 27} {
-		for _, n := range []int{16, 64, 256, 1024} {
-			x, y := slices.Repeat([]uint64{12345}, n), slices.Repeat([]uint64{6789}, n)
-			b.Run(fmt.Sprint(p, "/", n), func(b *testing.B) {
-				for b.Loop() {
-					p.MulPoly(x, y)
 				}
 			})
 		}

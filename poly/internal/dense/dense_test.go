@@ -31,13 +31,23 @@ func (r *Ring) words(f []float64) (words []uint64) {
 	return words
 }
 
+func (r *Ring) schoolProduct(a, b []uint64) []uint64 {
+	z := make([]uint64, len(a)+len(b)-1)
+	for i, x := range a {
+		for j, y := range b {
+			z[i+j] = r.Add(z[i+j], r.Mul(x, y))
+		}
+	}
+	return z
+}
+
 func TestProductsAndRemainders(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, r := range rings() {
 		for _, n := range []int{1, 5, 24, 32, 33, 100, 300, 700} {
 			a, b, c := r.monic(random, n), r.monic(random, 1+random.IntN(2*n)), r.monic(random, n-1)
 			f := r.Product(a, b)
-			require.Equal(t, r.MulPoly(r.words(a), r.words(b)), r.words(f))
+			require.Equal(t, r.schoolProduct(r.words(a), r.words(b)), r.words(f))
 			r.AddScaled(f, c, Unit)
 			quotient, remainder := r.Reduce(f, a)
 			require.Equal(t, [][]uint64{r.words(b), r.words(c)}, [][]uint64{r.words(quotient), r.words(remainder)})
